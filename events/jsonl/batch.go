@@ -1,0 +1,104 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Preparer is a record that does more work on the core that decoded it.
+// An error skips the record.
+type Preparer interface{ Prepare() error }
+
+var errNotObject = errors.New("not a JSON object")
+
+// batch is one chunk of lines and the records in it.
+type batch[T any] struct {
+	text    []byte
+	lines   int
+	entries []entry[T]
+	decoded sync.WaitGroup
+}
+
+type entry[T any] struct {
+	record T
+	line   int
+	err    error
+}
+
+func (b *batch[T]) start(text []byte) {
+	clear(b.entries)
+	b.text, b.lines, b.entries = text, 0, b.entries[:0]
+	b.decoded.Go(func() {
+		for line := range bytes.Lines(text) {
+			b.lines++
+			b.decodeLine(bytes.TrimSpace(line))
+		}
+	})
+}
+
+func (b *batch[T]) deliver(offset int, visit func(int, *T) bool, skip func(int, error)) bool {
+	b.decoded.Wait()
+	for i := range b.entries {
+		if e := &b.entries[i]; e.err != nil {
+			skip(offset+e.line, explain(e.err))
+		} else if !visit(offset+e.line, &e.record) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *batch[T]) decodeLine(line []byte) {
+	if len(line) == 0 || b.decode(line) == nil {
+		return
+	}
+	// Two writers, or a lost newline, leave several records on one line.
+	b.entries = b.entries[:len(b.entries)-1]
+	values := jsontext.NewDecoder(bytes.NewBuffer(line), lenient)
+	for {
+		value, err := values.ReadValue()
+		if err == nil && value.Kind() != '{' {
+			err = errNotObject
+		}
+		if err != nil {
+			if !errors.Is(err, io.EOF) {
+				b.entries = append(b.entries, entry[T]{line: b.lines, err: err})
+			}
+			return
+		}
+		end := int(values.InputOffset())
+		_ = b.decode(line[end-len(value) : end]) // The entry keeps the error.
+	}
+}
+
+func (b *batch[T]) decode(text []byte) error {
+	b.entries = append(b.entries, entry[T]{line: b.lines, err: errNotObject})
+	e := &b.entries[len(b.entries)-1]
+	if text[0] == '{' {
+		e.err = json.Unmarshal(text, &e.record, lenient)
+	}
+	if record, ok := any(&e.record).(Preparer); ok && e.err == nil {
+		e.err = record.Prepare()
+	}
+	return e.err
+}
+
+// explain words a decoding error for someone who has the line in front of them.
+func explain(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the line is cut short")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("not valid JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
+	}
+	if field, ok := errors.AsType[*json.SemanticError](err); ok && field.JSONPointer != "" {
+		return fmt.Errorf("field %q does not hold a valid %v", field.JSONPointer.LastToken(), field.GoType)
+	}
+	return err
+}

@@ -1,0 +1,36 @@
+package jsonl
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Hosts write lone surrogates and repeated names, and read them back.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Raw is a JSON value left undecoded: text that no rule may need, or a field
+// whose type varies. It points into its line, so it lives as long as its record.
+type Raw []byte
+
+// UnmarshalJSONFrom keeps the next value without copying it.
+func (r *Raw) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	value, err := decoder.ReadValue()
+	*r = Raw(value)
+	return err
+}
+
+// Kind returns the JSON kind of the value, or 0 if it is absent.
+func (r Raw) Kind() jsontext.Kind { return jsontext.Value(r).Kind() }
+
+// Decode unmarshals the value into target.
+func (r Raw) Decode(target any) error { return json.Unmarshal(r, target, lenient) }
+
+// Text returns the value if it is a JSON string, and otherwise "".
+func (r Raw) Text() string {
+	if r.Kind() != '"' {
+		return ""
+	}
+	// The only error left is invalid UTF-8, which comes back replaced.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(r)), r)
+	return string(text)
+}

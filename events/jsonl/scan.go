@@ -1,0 +1,124 @@
+// Package jsonl decodes JSON Lines on all cores and hands the records over in
+// file order.
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// MaxLine is the longest line that Scan reads, in bytes after decompression.
+const MaxLine = 256 << 20
+
+const (
+	// A small first chunk keeps a look at the head of a file cheap.
+	firstChunkSize = 8 << 10
+	chunkSize      = 256 << 10
+)
+
+// ErrLongLine reports a line over MaxLine.
+var ErrLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLine>>20)
+
+// LineError is a failure that ended a scan at Line.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+func (e *LineError) Unwrap() error { return e.Err }
+
+// Scan decodes each JSON object of r into a T and calls visit with it, until
+// visit returns false. The record and its Raw fields are valid only during that
+// call. A line that cannot be decoded goes to skip instead; blank lines go nowhere.
+func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(line int, cause error)) error {
+	source := chunker{reader: r, size: firstChunkSize}
+	var queue, spare []*batch[T]
+	lines := 0
+	for ahead := 1; ; ahead = 2 * runtime.GOMAXPROCS(0) {
+		for len(queue) < ahead && source.err == nil && !holdsLongLine(queue) {
+			next := new(batch[T])
+			if last := len(spare) - 1; last >= 0 {
+				next, spare = spare[last], spare[:last]
+			}
+			next.start(source.next())
+			queue = append(queue, next)
+		}
+		if len(queue) == 0 {
+			if errors.Is(source.err, io.EOF) {
+				return nil
+			}
+			return &LineError{Line: lines + 1, Err: source.err}
+		}
+		head := queue[0]
+		queue = slices.Delete(queue, 0, 1)
+		if !head.deliver(lines, visit, skip) {
+			return nil
+		}
+		lines += head.lines
+		release(head.text)
+		head.text = nil
+		spare = append(spare, head)
+	}
+}
+
+// holdsLongLine stops the read-ahead, so that one long line at a time is in memory.
+func holdsLongLine[T any](queue []*batch[T]) bool {
+	return len(queue) > 0 && len(queue[len(queue)-1].text) > 16*chunkSize
+}
+
+var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+func release(text []byte) {
+	if cap(text) == chunkSize {
+		buffers.Put((*[chunkSize]byte)(text[:chunkSize]))
+	}
+}
+
+// chunker cuts a stream into runs of whole lines.
+type chunker struct {
+	reader  io.Reader
+	size    int
+	partial []byte
+	err     error
+}
+
+func (c *chunker) next() []byte {
+	var text []byte
+	if c.size == chunkSize {
+		text = buffers.Get().(*[chunkSize]byte)[:0]
+	} else {
+		text = make([]byte, 0, c.size)
+	}
+	c.size = chunkSize
+	text = append(text, c.partial...)
+	for {
+		if len(text) == cap(text) {
+			text = append(make([]byte, 0, min(2*len(text), MaxLine+1)), text...)
+		}
+		start := len(text)
+		for end := min(cap(text), start+chunkSize); len(text) < end && c.err == nil; {
+			var n int
+			n, c.err = c.reader.Read(text[len(text):end])
+			text = text[:len(text)+n]
+		}
+		if errors.Is(c.err, io.EOF) {
+			return text
+		}
+		if end := bytes.LastIndexByte(text[start:], '\n'); end >= 0 {
+			c.partial = append(c.partial[:0], text[start+end+1:]...)
+			return text[:start+end+1]
+		}
+		if len(text) > MaxLine {
+			c.err = ErrLongLine
+		}
+		if c.err != nil {
+			return nil
+		}
+	}
+}

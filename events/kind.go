@@ -1,0 +1,89 @@
+package events
+
+// Kind says what happened. A policy may declare kinds of its own.
+type Kind string
+
+// Threads, processes and turns.
+const (
+	ThreadStarted  Kind = "thread.started"
+	ThreadForked   Kind = "thread.forked"
+	ThreadLoaded   Kind = "thread.loaded"
+	ProcessExited  Kind = "process.exited"
+	TurnStarted    Kind = "turn.started"
+	TurnEnded      Kind = "turn.ended"
+	PromptRecorded Kind = "prompt.recorded"
+	ReplyRecorded  Kind = "reply.recorded"
+	ModelRequested Kind = "model.requested"
+	ToolCall       Kind = "tool.call"
+	ToolResult     Kind = "tool.result"
+	ToolUnpaired   Kind = "tool.unpaired"
+)
+
+// Input and work that wait for a turn.
+const (
+	InputAccepted  Kind = "input.accepted"
+	InputDelivered Kind = "input.delivered"
+	InputWithdrawn Kind = "input.withdrawn"
+	InputDropped   Kind = "input.dropped"
+	WorkScheduled  Kind = "work.scheduled"
+)
+
+// Undo, and what it does to the model's history and the client's view.
+const (
+	PromptUndone     Kind = "prompt.undone"
+	PromptRedone     Kind = "prompt.redone"
+	UndoStored       Kind = "undo.stored"
+	UndoAcknowledged Kind = "undo.acknowledged"
+	UndoRefused      Kind = "undo.refused"
+	HistoryEntered   Kind = "history.entered"
+	HistoryLeft      Kind = "history.left"
+	HistoryStayed    Kind = "history.stayed"
+	HistoryRestored  Kind = "history.restored"
+	ViewKept         Kind = "view.kept"
+	ViewDropped      Kind = "view.dropped"
+	SourceRetains    Kind = "source.retains"
+)
+
+// Compaction and rollover.
+const (
+	ContextCompacted   Kind = "context.compacted"
+	ContextSwitched    Kind = "context.switched"
+	ContextReverted    Kind = "context.reverted"
+	CheckpointSaved    Kind = "checkpoint.saved"
+	CheckpointRestored Kind = "checkpoint.restored"
+	FallbackDeclared   Kind = "fallback.declared"
+	FallbackUsed       Kind = "fallback.used"
+	FaultSurfaced      Kind = "fault.surfaced"
+	ActionCompleted    Kind = "action.completed"
+)
+
+// Cursors and storage.
+const (
+	CursorSaved      Kind = "cursor.saved"
+	CursorUsed       Kind = "cursor.used"
+	CursorChecked    Kind = "cursor.checked"
+	CursorPublished  Kind = "cursor.published"
+	CursorReleased   Kind = "cursor.released"
+	ReferenceChecked Kind = "reference.checked"
+	LogAppended      Kind = "log.appended"
+)
+
+// The two reasons for which a prompt that nobody undid may leave the history.
+const (
+	ReasonSummarised = "summarised"
+	ReasonSwitched   = "switched"
+)
+
+// Kinds returns the kinds that a policy can name without declaring them.
+func Kinds() []Kind {
+	return []Kind{
+		ThreadStarted, ThreadForked, ThreadLoaded, ProcessExited, TurnStarted, TurnEnded,
+		PromptRecorded, ReplyRecorded, ModelRequested, ToolCall, ToolResult, ToolUnpaired,
+		InputAccepted, InputDelivered, InputWithdrawn, InputDropped, WorkScheduled,
+		PromptUndone, PromptRedone, UndoStored, UndoAcknowledged, UndoRefused,
+		HistoryEntered, HistoryLeft, HistoryStayed, HistoryRestored, ViewKept, ViewDropped, SourceRetains,
+		ContextCompacted, ContextSwitched, ContextReverted, CheckpointSaved, CheckpointRestored,
+		FallbackDeclared, FallbackUsed, FaultSurfaced, ActionCompleted,
+		CursorSaved, CursorUsed, CursorChecked, CursorPublished, CursorReleased, ReferenceChecked, LogAppended,
+	}
+}

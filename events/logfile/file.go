@@ -1,0 +1,99 @@
+// Package logfile is what the readers of all hosts share: a file that can be
+// scanned more than once, and the contract between a reader and its caller.
+package logfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/reentry/reentry/events/jsonl"
+)
+
+// File is one input.
+type File struct {
+	// Path is the name that events and messages give the file.
+	Path string
+	// Size is the number of bytes read from it. A log that is still being written
+	// thus looks the same in every pass.
+	Size int64
+	// Content, if set, is read in place of the file at Path.
+	Content io.ReaderAt
+
+	reached atomic.Int64
+}
+
+// Reached returns how far the latest scan has come, in bytes of Size.
+func (f *File) Reached() int64 { return f.reached.Load() }
+
+// Scan decodes the records of f as jsonl.Scan does, and warns sink of each line
+// that it skips. A pass whose warnings another pass gives uses Discard.
+func Scan[T any](f *File, sink Sink, visit func(line int, record *T) bool) error {
+	text, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	err = jsonl.Scan(text, visit, func(line int, cause error) {
+		sink.Warn(f.Path, line, "line skipped: "+cause.Error())
+	})
+	if failure, ok := errors.AsType[*jsonl.LineError](err); ok {
+		return fmt.Errorf("%s:%d: %w", f.Path, failure.Line, failure.Err)
+	}
+	return err
+}
+
+// Open returns the text of the file, decompressed if its name ends in .zst.
+func (f *File) Open() (io.ReadCloser, error) {
+	text := &openFile{}
+	content := f.Content
+	if content == nil {
+		file, err := os.Open(f.Path)
+		if err != nil {
+			return nil, err
+		}
+		content, text.file = file, file
+	}
+	// The BOM decoder reads 4 KiB at a time, which is too little for a system call.
+	text.Reader = bufio.NewReaderSize(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size), 64<<10)
+	if strings.HasSuffix(f.Path, ".zst") {
+		decoder, err := zstd.NewReader(text.Reader, zstd.WithDecoderMaxWindow(jsonl.MaxLine), zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, errors.Join(err, text.Close())
+		}
+		text.Reader = decoder
+	}
+	text.Reader = transform.NewReader(text.Reader, unicode.BOMOverride(transform.Nop))
+	return text, nil
+}
+
+type openFile struct {
+	io.Reader
+	file *os.File
+}
+
+func (o *openFile) Close() error {
+	if o.file == nil {
+		return nil
+	}
+	return o.file.Close()
+}
+
+type tracked struct {
+	content io.ReaderAt
+	reached *atomic.Int64
+}
+
+func (t tracked) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := t.content.ReadAt(p, offset)
+	t.reached.Store(offset + int64(n))
+	return n, err
+}
