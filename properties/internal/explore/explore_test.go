@@ -1,0 +1,170 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// store loses its unsaved writes in a crash.
+type store struct {
+	unsaved, saved int
+	locked, closed bool
+	fragile        bool
+}
+
+func (s *store) Enabled() []Action {
+	actions := []Action{{Name: "idle"}, {Name: "crash", Fault: true}}
+	if s.locked {
+		return append(actions, Action{Name: "unlock"}, Action{Name: "save"})
+	}
+	return append(actions, Action{Name: "lock"}, Action{Name: "write", Args: []string{"1"}}, Action{Name: "write", Args: []string{"2"}})
+}
+
+var errFragile = errors.New("cannot save")
+
+func (s *store) Apply(a Action) ([]string, error) {
+	switch a.Name {
+	case "lock", "unlock":
+		s.locked = !s.locked
+	case "write":
+		n, _ := strconv.Atoi(a.Args[0])
+		s.unsaved += n
+	case "save":
+		if s.fragile {
+			return nil, errFragile
+		}
+		s.saved, s.unsaved = s.saved+s.unsaved, 0
+	case "crash":
+		lost := s.unsaved
+		if s.unsaved = 0; lost >= 4 {
+			return []string{"lost"}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (s *store) Finish() ([]string, error) {
+	if s.saved >= 2 && !s.locked {
+		return []string{"left-unlocked"}, nil
+	}
+	return nil, nil
+}
+
+func (s *store) Close() error {
+	s.closed = true
+	return nil
+}
+
+func newStore(context.Context) (*store, error) { return &store{}, nil }
+
+var minima = map[string]string{
+	"lost":          "[write(2) write(2) crash]",
+	"left-unlocked": "[write(2) lock save unlock]",
+}
+
+func mustSearch(t *testing.T, start Start[*store], opts Options) Result[*store] {
+	t.Helper()
+	result, err := Search(t.Context(), start, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestEverySeedShrinksToTheMinimum(t *testing.T) {
+	for seed := range uint64(100) {
+		result := mustSearch(t, newStore, Options{Seed: seed, Runs: 200, Steps: 30, KeepGoing: true})
+		if len(result.Failures) != len(minima) {
+			t.Fatalf("seed %d: %d failures", seed, len(result.Failures))
+		}
+		for _, f := range result.Failures {
+			if got := fmt.Sprint(f.Steps); got != minima[f.ID] || !f.Minimal || !f.Confirmed || !f.System.closed {
+				t.Errorf("seed %d: %s: got %s in %+v", seed, f.ID, got, f)
+			}
+		}
+	}
+}
+
+func TestCostlyShrinkingLeavesNoStepToRemove(t *testing.T) {
+	for seed := range uint64(100) {
+		starts := 0
+		counted := func(ctx context.Context) (*store, error) { starts++; return newStore(ctx) }
+		result := mustSearch(t, counted, Options{Seed: seed, Runs: 200, Steps: 12, Costly: true})
+		if len(result.Failures) != 1 || starts-result.Runs > 30 {
+			t.Fatalf("seed %d: %d failures after %d replays", seed, len(result.Failures), starts-result.Runs)
+		}
+		f := result.Failures[0]
+		for i := range f.Steps {
+			if run, _ := Replay(t.Context(), newStore, without(f.Steps, i, i+1), f.ID); len(run.Failed) > 0 {
+				t.Errorf("seed %d: %v fails without step %d", seed, f.Steps, i+1)
+			}
+		}
+	}
+}
+
+func TestSeedDecidesTheRuns(t *testing.T) {
+	fired := func(seed uint64) string {
+		return fmt.Sprint(mustSearch(t, newStore, Options{Seed: seed, Runs: 20, Steps: 30, KeepGoing: true}).Fired)
+	}
+	if first := fired(1); first != fired(1) || first == fired(2) {
+		t.Errorf("seed 1 gave %s and %s, seed 2 gave %s", first, fired(1), fired(2))
+	}
+}
+
+func TestMaxFaultsAndCoverage(t *testing.T) {
+	result := mustSearch(t, newStore, Options{Runs: 200, Steps: 3, MaxFaults: new(0)})
+	never := result.NeverFired([]string{"write", "save", "crash"})
+	if len(result.Failures) != 0 || result.Runs != 200 || result.Steps != 600 || !slices.Equal(never, []string{"crash"}) {
+		t.Errorf("got %+v, never fired %v", result, never)
+	}
+}
+
+func TestStoppingKeepsTheFailureSoFar(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	result, err := Search(ctx, newStore, Options{Runs: 100, Steps: 30, Progress: func(p Progress) {
+		if p.Shrinking != "" {
+			cancel()
+		}
+	}})
+	if err != nil || !result.Stopped || len(result.Failures) != 1 || result.Failures[0].Minimal || result.Failures[0].Confirmed {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestErrorCarriesItsSteps(t *testing.T) {
+	var last *store
+	start := func(context.Context) (*store, error) { last = &store{fragile: true}; return last, nil }
+	_, err := Search(t.Context(), start, Options{Runs: 100, Steps: 30, KeepGoing: true})
+	stepErr, ok := errors.AsType[*StepError](err)
+	if !ok || !errors.Is(err, errFragile) || stepErr.Steps[len(stepErr.Steps)-1].Name != "save" || !last.closed {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestReplayStopsAtAStepThatIsNotEnabled(t *testing.T) {
+	run, err := Replay(t.Context(), newStore, []Action{{Name: "crash"}, {Name: "save"}, {Name: "idle"}})
+	if err != nil || len(run.Steps) != 1 || !run.Steps[0].Fault {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}
+
+func TestCase(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		result, err := Case(t, newStore, Options{Steps: 30})
+		if err != nil || result.Runs != 1 {
+			t.Fatalf("got %+v, %v", result, err)
+		}
+		for _, f := range result.Failures {
+			if got := fmt.Sprint(f.Steps); got != minima[f.ID] {
+				t.Fatalf("%s: got %s", f.ID, got)
+			}
+		}
+	})
+}

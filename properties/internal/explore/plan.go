@@ -1,0 +1,91 @@
+package explore
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+
+	"pgregory.net/rapid"
+)
+
+// plan holds every random choice of one run. Drawing it before the run keeps the
+// system out of rapid's generators, which would retry it after a panic.
+type plan struct {
+	// swarm decides the weight of each action in this run.
+	swarm uint64
+	// rolls has one number below 1<<rollBits for each step.
+	rolls []uint64
+}
+
+const rollBits = 16
+
+// plans is used through Example, which unlike rapid.Check reads none of rapid's
+// process-wide flags, so a search behaves the same inside and outside `go test`.
+func plans(steps int) *rapid.Generator[plan] {
+	coin := rapid.Bool()
+	return rapid.Custom(func(t *rapid.T) plan {
+		p := plan{swarm: flip(t, coin, 64), rolls: make([]uint64, steps)}
+		for i := range p.rolls {
+			p.rolls[i] = flip(t, coin, rollBits)
+		}
+		return p
+	})
+}
+
+// flip draws a uniform number. rapid's own integers favour small values.
+func flip(t *rapid.T, coin *rapid.Generator[bool], bits int) (n uint64) {
+	for range bits {
+		n <<= 1
+		if coin.Draw(t, "bit") {
+			n |= 1
+		}
+	}
+	return n
+}
+
+// hash makes unrelated numbers from nearby seeds.
+func hash(seed uint64, label string) uint64 {
+	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), label...))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// swarmWeights are what a run may multiply an action's weight by. Runs that all
+// but leave some actions out reach states that an even mix almost never does.
+var swarmWeights = [...]float64{0.001, 0.001, 1, 1, 1, 1, 4, 4}
+
+// chooser follows the plan. A name's weight is shared among its arguments, so an
+// action with many of them does not crowd out the others.
+func (p plan) chooser(base map[string]float64) chooser {
+	weights := map[string]float64{}
+	weight := func(name string) float64 {
+		w, known := weights[name]
+		if !known {
+			w = swarmWeights[hash(p.swarm, name)%uint64(len(swarmWeights))]
+			if factor, ok := base[name]; ok {
+				w *= factor
+			}
+			weights[name] = w
+		}
+		return w
+	}
+	variants := map[string]float64{}
+	return func(enabled []Action) (Action, bool) {
+		if len(enabled) == 0 || len(p.rolls) == 0 {
+			return Action{}, false
+		}
+		clear(variants)
+		total := 0.0
+		for _, action := range enabled {
+			if variants[action.Name]++; variants[action.Name] == 1 {
+				total += weight(action.Name)
+			}
+		}
+		point := total * float64(p.rolls[0]) / (1 << rollBits)
+		p.rolls = p.rolls[1:]
+		for _, action := range enabled {
+			if point -= weight(action.Name) / variants[action.Name]; point < 0 {
+				return action, true
+			}
+		}
+		return enabled[len(enabled)-1], true
+	}
+}

@@ -1,0 +1,131 @@
+package explore
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"pgregory.net/rapid"
+)
+
+// Options bound a search.
+type Options struct {
+	// Seed decides every run, so it reproduces the result of a deterministic system.
+	Seed uint64
+	// Runs is the number of interleavings, and Steps the most steps in one.
+	Runs, Steps int
+	// MaxFaults, if set, is the most faults in one run.
+	MaxFaults *int
+	// Weights makes the named actions more or less likely than the others, which have 1.
+	Weights map[string]float64
+	// KeepGoing goes on after a failure, to collect one for each id.
+	KeepGoing bool
+	// Costly says that a run takes seconds, so shrinking only removes steps.
+	Costly bool
+	// Progress, if set, is called after every run, also while shrinking.
+	Progress func(Progress)
+}
+
+// Progress is how far a search has come.
+type Progress struct {
+	Runs, Steps, Failures int
+	// Shrinking is the id of the failure being shrunk, if any, and Length its steps so far.
+	Shrinking string
+	Length    int
+}
+
+// Result is what a search found.
+type Result[S System] struct {
+	// Runs counts the random runs that ended, and Steps the steps in them.
+	Runs, Steps int
+	// Fired counts those steps by the name of their action.
+	Fired    map[string]int
+	Failures []Failure[S]
+	// Stopped says that the context ended the search early.
+	Stopped bool
+}
+
+// NeverFired returns those of the names that no run took.
+func (r Result[S]) NeverFired(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return r.Fired[name] > 0 })
+}
+
+// Failure is a run that breaks the rule ID.
+type Failure[S System] struct {
+	ID string
+	Run[S]
+	// FoundIn is the number of the random run that first showed it, from 1.
+	FoundIn int
+	// Minimal says that shrinking ran to its end, so that no step can be removed.
+	Minimal bool
+	// Confirmed says that the steps broke the rule again when they were replayed.
+	Confirmed bool
+}
+
+// Search runs random interleavings and shrinks those that fail. The result holds
+// what was found so far even if the context ends or there is an error.
+func Search[S System](ctx context.Context, start Start[S], opts Options) (Result[S], error) {
+	s := search[S]{start: start, opts: opts, result: Result[S]{Fired: map[string]int{}}}
+	generator := plans(opts.Steps)
+	for s.result.Runs < opts.Runs && (opts.KeepGoing || len(s.result.Failures) == 0) {
+		seed := hash(opts.Seed, strconv.Itoa(s.result.Runs))
+		if err := s.sample(ctx, generator.Example(int(seed))); err != nil {
+			if s.result.Stopped = ctx.Err() != nil; s.result.Stopped {
+				break
+			}
+			return s.result, err
+		}
+	}
+	return s.result, nil
+}
+
+// Case is a search of one run, for a property that rapid.Check calls. It draws
+// the seed from t, so rapid's own flags and fail files count and repeat the cases.
+func Case[S System](t *rapid.T, start Start[S], opts Options) (Result[S], error) {
+	seeds := rapid.Custom(func(t *rapid.T) uint64 { return flip(t, rapid.Bool(), 32) })
+	opts.Seed, opts.Runs = seeds.Draw(t, "seed"), 1
+	return Search(t.Context(), start, opts)
+}
+
+type search[S System] struct {
+	start  Start[S]
+	opts   Options
+	result Result[S]
+}
+
+// sample does one random run, and shrinks each new failure in it.
+func (s *search[S]) sample(ctx context.Context, p plan) error {
+	run, err := execute(ctx, s.start, limitFaults(s.opts.MaxFaults, p.chooser(s.opts.Weights)), s.isNew)
+	if err != nil {
+		return err
+	}
+	s.result.Runs++
+	s.result.Steps += len(run.Steps)
+	for _, step := range run.Steps {
+		s.result.Fired[step.Name]++
+	}
+	s.report("", 0)
+
+	for _, id := range run.Failed {
+		failure := Failure[S]{ID: id, Run: run, FoundIn: s.result.Runs}
+		err := s.shrink(ctx, &failure)
+		s.result.Failures = append(s.result.Failures, failure)
+		if err != nil || !s.opts.KeepGoing {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search[S]) isNew(id string) bool {
+	return !slices.ContainsFunc(s.result.Failures, func(f Failure[S]) bool { return f.ID == id })
+}
+
+func (s *search[S]) report(shrinking string, length int) {
+	if s.opts.Progress != nil {
+		s.opts.Progress(Progress{
+			Runs: s.result.Runs, Steps: s.result.Steps, Failures: len(s.result.Failures),
+			Shrinking: shrinking, Length: length,
+		})
+	}
+}

@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// shrink replaces the failure's run by shorter ones that break the same rule, then
+// confirms the last. No clock is involved, so the result is the same on any machine.
+func (s *search[S]) shrink(ctx context.Context, failure *Failure[S]) error {
+	k := shrinker[S]{search: s, failure: failure, tried: map[string]bool{}}
+	for {
+		before := len(failure.Steps)
+		if err := k.removeChunks(ctx); err != nil {
+			return err
+		}
+		if len(failure.Steps) == before && !s.opts.Costly {
+			if err := k.rewrite(ctx); err != nil {
+				return err
+			}
+		}
+		if len(failure.Steps) == before {
+			break
+		}
+	}
+	failure.Minimal = true
+
+	again, err := Replay(ctx, s.start, failure.Steps, failure.ID)
+	if err == nil && len(again.Failed) > 0 {
+		failure.Run, failure.Confirmed = again, true
+	}
+	return err
+}
+
+type shrinker[S System] struct {
+	*search[S]
+	failure *Failure[S]
+	tried   map[string]bool
+}
+
+// removeChunks tries the run without each half, then each quarter, down to each
+// step. It works from the end, where a removal disturbs the fewest other steps.
+func (k *shrinker[S]) removeChunks(ctx context.Context) error {
+	for size := max(len(k.failure.Steps)/2, 1); size > 0; size /= 2 {
+		for end := len(k.failure.Steps); end >= size; end = min(end-size, len(k.failure.Steps)) {
+			if _, err := k.try(ctx, without(k.failure.Steps, end-size, end)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// rewrite tries the edits that get past a run from which no single step can go,
+// and stops at the first that works.
+func (k *shrinker[S]) rewrite(ctx context.Context) error {
+	for _, edits := range []iter.Seq[[]Action]{withoutPairs(k.failure.Steps), replacements(k.failure.Run)} {
+		for candidate := range edits {
+			if shorter, err := k.try(ctx, candidate); shorter || err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// try runs the candidate, and keeps the steps up to the failure if they are fewer.
+func (k *shrinker[S]) try(ctx context.Context, candidate []Action) (shorter bool, err error) {
+	name := key(candidate)
+	if k.tried[name] {
+		return false, nil
+	}
+	k.tried[name] = true
+
+	next := limitFaults(k.opts.MaxFaults, skipping(candidate))
+	run, err := execute(ctx, k.start, next, func(id string) bool { return id == k.failure.ID })
+	if err != nil {
+		return false, err
+	}
+	k.tried[key(run.Steps)] = true
+	if shorter = len(run.Failed) > 0 && len(run.Steps) < len(k.failure.Steps); shorter {
+		k.failure.Run = run
+	}
+	k.report(k.failure.ID, len(k.failure.Steps))
+	return shorter, nil
+}
+
+func withoutPairs(steps []Action) iter.Seq[[]Action] {
+	return func(yield func([]Action) bool) {
+		for j := range steps {
+			for i := range j {
+				if !yield(without(without(steps, j, j+1), i, i+1)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// replacements swaps one step for another that was enabled there, and removes a later one.
+func replacements[S System](run Run[S]) iter.Seq[[]Action] {
+	return func(yield func([]Action) bool) {
+		for i, offered := range run.offered {
+			for _, other := range offered {
+				swapped := slices.Clone(run.Steps)
+				swapped[i] = other
+				for j := i + 1; j < len(swapped); j++ {
+					if !yield(without(swapped, j, j+1)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func without(steps []Action, from, to int) []Action {
+	return slices.Concat(steps[:from], steps[to:])
+}
+
+func key(steps []Action) string {
+	var b strings.Builder
+	for _, step := range steps {
+		b.WriteString(step.String())
+		b.WriteByte(0)
+	}
+	return b.String()
+}
