@@ -1,0 +1,62 @@
+// Package builtin embeds the built-in rules. Each is an ordinary policy file,
+// named after its rule.
+package builtin
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/reentry/reentry/spec/policy"
+)
+
+//go:embed *.policy.yaml
+var files embed.FS
+
+// IDs lists the built-in rules, in the order in which reports give them.
+var IDs = strings.Fields(`
+	undone-stays-undone kept-stays-kept no-replayed-prompt undo-is-durable undone-text-retained views-agree
+	no-work-from-undone-turn accepted-input-survives
+	checkpoint-before-switch reenter-before-resume restore-binds no-repeated-effect fault-is-surfaced
+	cursor-resolves lineage-intact tool-pairs-intact one-writer compaction-makes-progress`)
+
+var compiled = func() map[string]func() *policy.Policy {
+	once := map[string]func() *policy.Policy{}
+	for _, id := range IDs {
+		once[id] = sync.OnceValue(func() *policy.Policy { return compile(id + ".policy.yaml") })
+	}
+	return once
+}()
+
+func compile(name string) *policy.Policy {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	p, err := policy.Parse("builtin/"+name, data, nil)
+	if err != nil {
+		panic(fmt.Errorf("a built-in policy does not compile: %w", err))
+	}
+	return p
+}
+
+// Policy returns the policy that holds a built-in rule.
+func Policy(id string) (*policy.Policy, bool) {
+	load, ok := compiled[id]
+	if !ok {
+		return nil, false
+	}
+	return load(), true
+}
+
+// All returns the built-in policies in the order of IDs.
+func All() []*policy.Policy {
+	policies := make([]*policy.Policy, len(IDs))
+	var compiling sync.WaitGroup
+	for i, id := range IDs {
+		compiling.Go(func() { policies[i] = compiled[id]() })
+	}
+	compiling.Wait()
+	return policies
+}

@@ -1,0 +1,36 @@
+version: 1
+
+facts:
+  compacted: event.kind == "context.compacted"
+  idle_since_compaction:
+    from: compacted
+    until: event.kind in ["prompt.recorded", "reply.recorded", "tool.call", "prompt.undone"]
+    label: compacted
+
+rules:
+  - id: compaction-makes-progress
+    severity: warning
+    description: >
+      Compactions do not follow each other with no work between. A user who asks for one may do so at any time.
+      A loop means that what a compaction keeps is already over the limit: each round costs tokens and loses detail.
+      Raise the limit, shrink what is always injected, or start a new thread.
+    # Reported once for each loop.
+    invariant: compacted implies !idle_since_compaction before compacted && event.reason != "manual" && previous.idle_since_compaction
+    evidence: [idle_since_compaction]
+    label: compacted again
+    message: the thread was compacted again with no work since the last compaction
+
+tests:
+  - name: a loop
+    trace:
+      - {kind: context.compacted}
+      - {kind: context.compacted}
+      - {kind: context.compacted}
+    expect: [compaction-makes-progress]
+  - name: work between, then one on request
+    trace:
+      - {kind: context.compacted}
+      - {kind: tool.call}
+      - {kind: context.compacted}
+      - {kind: context.compacted, reason: manual}
+    expect: []

@@ -1,0 +1,166 @@
+package expr
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/interpreter"
+
+	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+var (
+	undeclared = regexp.MustCompile(`^undeclared reference to '([^']*)'`)
+	noOverload = regexp.MustCompile(`^found no matching overload for '([^']*)' applied to '(.*)'$`)
+)
+
+// report records one of cel-go's complaints in the words of this language.
+func (s Scope) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
+	at := position(text, issue.Location.Line(), issue.Location.Column())
+	if match := undeclared.FindStringSubmatch(issue.Message); match != nil && parsed != nil {
+		s.reportUndeclared(at, match[1], parsed, issue.ExprID)
+	} else if match := noOverload.FindStringSubmatch(issue.Message); match != nil {
+		name := match[1]
+		if symbol, ok := operators.FindReverse(name); ok && symbol != "" {
+			name = symbol
+		}
+		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint("make the types agree; int(x) and string(x) convert")
+	} else if message, ok := strings.CutPrefix(issue.Message, "Syntax error: "); ok {
+		message, _, _ = strings.Cut(message, " expecting ")
+		at.Failf("not valid CEL: %s", strings.ReplaceAll(message, "'<EOF>'", "at the end")).
+			WithHint("CEL has == != && || ! and a ? b : c; check that brackets and quotes are closed")
+	} else {
+		at.Failf("%s", issue.Message)
+	}
+}
+
+func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast, id int64) {
+	for _, node := range descendants(parsed) {
+		if node.ID() != id {
+			continue
+		}
+		if node.Kind() == ast.CallKind {
+			at.Unknown("function", name, slices.Collect(maps.Keys(baseEnv().Functions())))
+			return
+		}
+		if parent, ok := node.Parent(); ok && parent.Kind() == ast.SelectKind {
+			name = dottedName(parent)
+		}
+	}
+	owner, field, dotted := strings.Cut(name, ".")
+	names, fields := s.members(owner)
+	switch {
+	case s[name] != nil:
+		at.Failf("%s is always there", name).WithHint("an absent field has its zero value, so compare with that")
+	case dotted && len(fields) > 0:
+		at.Column += len(owner) + 1
+		at.Failf("%s has no field %q", owner, field).WithHint(suggest.Hint(field, fields))
+	case s["event."+name] != nil:
+		at.Unknown("name", name, []string{}).WithHint(`did you mean "event.` + name + `"?`)
+	case dotted:
+		at.Unknown("name", name, slices.Collect(maps.Keys(s)))
+	default:
+		at.Unknown("name", name, names)
+	}
+}
+
+// members returns the names without a dot, and the fields of owner.
+func (s Scope) members(owner string) (names, fields []string) {
+	for name := range s {
+		if field, ok := strings.CutPrefix(name, owner+"."); ok {
+			fields = append(fields, field)
+		} else if !strings.Contains(name, ".") {
+			names = append(names, name)
+		}
+	}
+	return names, fields
+}
+
+func mismatchHint(want *cel.Type) string {
+	if want.Kind() == types.BoolKind {
+		return `compare it with something, as in x != "" or n > 0`
+	}
+	return "int(x) and string(x) convert"
+}
+
+// failure places an error of evaluation at the node that caused it.
+func (e *Expr) failure(err error) error {
+	if inner, ok := errors.AsType[*source.Error](err); ok {
+		return inner // A variable failed, and knows better where.
+	}
+	if _, ok := errors.AsType[interpreter.EvalCancelledError](err); ok {
+		return e.Text.At(0).Errorf("the expression costs more than the limit of %d operations", MaxCost)
+	}
+	at := e.Text.At(0)
+	if cause, ok := errors.AsType[*types.Err](err); ok && cause.NodeID() != 0 {
+		at = e.position(cause.NodeID())
+	}
+	failure := at.Errorf("%v", err)
+	if strings.HasPrefix(err.Error(), "no such key") {
+		failure.WithHint(`test for the key first, as in has(m.key) or "key" in m`)
+	}
+	return failure
+}
+
+func (e *Expr) position(id int64) source.Position {
+	location := e.AST.NativeRep().SourceInfo().GetStartLocation(id)
+	return position(e.Text, location.Line(), location.Column())
+}
+
+// position converts cel-go's line, from 1, and column, from 0.
+func position(text source.Text, line, column int) source.Position {
+	for offset, r := range text.String() {
+		switch {
+		case line <= 1 && column <= 0:
+			return text.At(offset)
+		case line <= 1:
+			column--
+		case r == '\n':
+			line--
+		}
+	}
+	return text.At(len(text.String()))
+}
+
+// CheckCompared records each string literal that the expression compares with
+// a variable and that is not one of the values the variable can hold.
+func (e *Expr) CheckCompared(variable, what string, values []string, advice string) {
+	for _, node := range descendants(e.AST) {
+		if node.Kind() != ast.CallKind {
+			continue
+		}
+		call := node.AsCall()
+		compares := slices.Contains([]string{operators.Equals, operators.NotEquals, operators.In}, call.FunctionName())
+		if !compares || !slices.ContainsFunc(call.Args(), func(arg ast.Expr) bool { return dottedName(arg) == variable }) {
+			continue
+		}
+		for _, literal := range literals(call.Args()) {
+			if value, ok := literal.AsLiteral().(types.String); ok && !slices.Contains(values, string(value)) {
+				if err := e.position(literal.ID()).Unknown(what, string(value), values); err.Hint == "" {
+					err.WithHint(advice)
+				}
+			}
+		}
+	}
+}
+
+func literals(nodes []ast.Expr) []ast.Expr {
+	var found []ast.Expr
+	for _, node := range nodes {
+		switch node.Kind() {
+		case ast.LiteralKind:
+			found = append(found, node)
+		case ast.ListKind:
+			found = append(found, literals(node.AsList().Elements())...)
+		}
+	}
+	return found
+}

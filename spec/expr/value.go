@@ -1,0 +1,129 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/reentry/reentry/spec/source"
+)
+
+// Literal returns a YAML value as a CEL value, with its type.
+func Literal(node source.Node) (ref.Val, *cel.Type) {
+	if !node.Present() {
+		node.Failf("a value is missing here")
+	}
+	return types.DefaultTypeAdapter.NativeToValue(node.Value()), literalType(node)
+}
+
+func literalType(node source.Node) *cel.Type {
+	switch node.Tag() {
+	case "!!bool":
+		return cel.BoolType
+	case "!!int":
+		return cel.IntType
+	case "!!float":
+		return cel.DoubleType
+	case "!!str":
+		return cel.StringType
+	case "!!map":
+		return cel.MapType(cel.DynType, cel.DynType)
+	case "!!seq":
+		items := node.Items()
+		if len(items) > 0 && !slices.ContainsFunc(items, func(item source.Node) bool { return item.Tag() != items[0].Tag() }) {
+			return cel.ListType(literalType(items[0]))
+		}
+		return cel.ListType(cel.DynType)
+	}
+	return cel.DynType
+}
+
+// Override reads the text given for a parameter on the command line, as a
+// value of the parameter's type.
+func Override(name, text string, want *cel.Type) (ref.Val, error) {
+	if want.Kind() == types.StringKind {
+		return types.String(text), nil
+	}
+	if file, err := source.Parse(name, []byte(text)); err == nil {
+		value, got := Literal(file.Root)
+		if want.Kind() == types.DoubleKind && got.Kind() == types.IntKind {
+			return value.ConvertToType(types.DoubleType), nil
+		}
+		if file.Err() == nil && Assignable(want, got) {
+			return value, nil
+		}
+	}
+	return nil, fmt.Errorf("parameter %s is %s, and %q is not", name, want, text)
+}
+
+// Zero returns the value that stands for "not set" in a type.
+func Zero(typ *cel.Type) ref.Val {
+	switch typ.Kind() {
+	case types.BoolKind:
+		return types.False
+	case types.IntKind:
+		return types.IntZero
+	case types.UintKind:
+		return types.Uint(0)
+	case types.DoubleKind:
+		return types.Double(0)
+	case types.StringKind:
+		return types.String("")
+	case types.BytesKind:
+		return types.Bytes{}
+	case types.DurationKind:
+		return types.Duration{}
+	case types.TimestampKind:
+		return types.Timestamp{Time: time.Time{}}
+	case types.ListKind:
+		return types.NewRefValList(types.DefaultTypeAdapter, nil)
+	case types.MapKind:
+		return types.NewRefValMap(types.DefaultTypeAdapter, nil)
+	}
+	return types.NullValue
+}
+
+// Format writes a value much as CEL would read it. Equal values of one type
+// give equal text, and unequal ones differ, so the text can serve as a key.
+func Format(value ref.Val) string {
+	switch v := value.(type) {
+	case types.String:
+		return strconv.Quote(string(v))
+	case types.Int:
+		return strconv.FormatInt(int64(v), 10)
+	case types.Timestamp:
+		return v.UTC().Format(time.RFC3339Nano)
+	case types.Null:
+		return "null"
+	case traits.Lister:
+		var items []string
+		for it := v.Iterator(); it.HasNext() == types.True; {
+			items = append(items, Format(it.Next()))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case traits.Mapper:
+		var entries []string
+		for it := v.Iterator(); it.HasNext() == types.True; {
+			key := it.Next()
+			entries = append(entries, Format(key)+": "+Format(v.Get(key)))
+		}
+		slices.Sort(entries)
+		return "{" + strings.Join(entries, ", ") + "}"
+	}
+	return fmt.Sprint(value.Value())
+}
+
+// Plain is Format without quotes around a string.
+func Plain(value ref.Val) string {
+	if text, ok := value.(types.String); ok {
+		return string(text)
+	}
+	return Format(value)
+}

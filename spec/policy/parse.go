@@ -1,0 +1,106 @@
+package policy
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/source"
+)
+
+// The keys of each mapping in a policy file.
+var (
+	FileKeys  = []string{"version", "kinds", "params", "facts", "rules", "tests"}
+	FactKeys  = []string{"key", "from", "until", "value", "count", "label"}
+	CheckKeys = []string{"invariant", "message", "label", "per", "sweep", "evidence", "needs"}
+	RuleKeys  = append([]string{"id", "severity", "description", "checks"}, CheckKeys...)
+	TestKeys  = []string{"name", "trace", "expect"}
+)
+
+const declareKind = "docs/events.md lists the kinds; declare one of your own under kinds:"
+
+type parser struct {
+	policy *Policy
+	scope  expr.Scope
+	kinds  []string
+}
+
+// Parse compiles a policy file. Overrides replace the values of its parameters;
+// those that it does not have are ignored.
+func Parse(name string, data []byte, overrides map[string]string) (*Policy, error) {
+	file, err := source.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if file.Root.Has("actions") {
+		return nil, file.Root.Errorf("this is a design, not a policy").WithHint("give it to reentry verify or reentry fuzz")
+	}
+	p := parser{policy: &Policy{File: file, Inputs: map[string]Input{}}, scope: expr.Scope{}, kinds: kindNames(events.Kinds())}
+	for name, field := range Fields {
+		p.declare("event."+name, field.Type, Input{Field: field.Get})
+	}
+	fields := file.Root.Fields(FileKeys...)
+	source.CheckVersion(fields.Get("version"))
+	for _, kind := range fields.Get("kinds").Items() {
+		p.kinds = append(p.kinds, kind.String())
+		p.policy.Kinds = append(p.policy.Kinds, events.Kind(kind.String()))
+	}
+	overrideErr := p.params(fields.Get("params"), overrides)
+	for name, definition := range fields.Get("facts").Entries() {
+		p.fact(name, definition)
+	}
+	p.rules(fields.Require("rules"))
+	for _, test := range fields.Get("tests").Items() {
+		p.test(test)
+	}
+	if err := errors.Join(file.Err(), overrideErr); err != nil {
+		return nil, err
+	}
+	return p.policy, nil
+}
+
+func (p *parser) params(node source.Node, overrides map[string]string) (err error) {
+	for key, definition := range node.Entries() {
+		name, _ := p.scope.NewName(key)
+		value, typ := expr.Literal(definition)
+		if text, ok := overrides[name]; ok && err == nil {
+			value, err = expr.Override(name, text, typ)
+		}
+		p.policy.Params = append(p.policy.Params, name)
+		p.declare(name, typ, Input{Constant: value})
+	}
+	return err
+}
+
+func (p *parser) declare(name string, typ *cel.Type, input Input) {
+	p.scope[name] = typ
+	p.policy.Inputs[name] = input
+}
+
+// optional compiles an expression that may be absent.
+func (p *parser) optional(node source.Node, want *cel.Type) *expr.Expr {
+	if !node.Present() {
+		return nil
+	}
+	return p.checkKinds(p.scope.Compile(node.Text(), want))
+}
+
+func (p *parser) checkKinds(e *expr.Expr) *expr.Expr {
+	if e != nil {
+		e.CheckCompared("event.kind", "event kind", p.kinds, declareKind)
+	}
+	return e
+}
+
+func (p *parser) kind(node source.Node) events.Kind {
+	name := node.String()
+	if node.Present() && !slices.Contains(p.kinds, name) {
+		if err := node.Unknown("event kind", name, p.kinds); err.Hint == "" {
+			err.WithHint(declareKind)
+		}
+	}
+	return events.Kind(name)
+}

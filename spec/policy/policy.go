@@ -1,0 +1,95 @@
+// Package policy is the compiled form of a policy file.
+package policy
+
+import (
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/sentence"
+	"github.com/reentry/reentry/spec/source"
+)
+
+// Policy is a policy file. Nothing in it changes after Parse.
+type Policy struct {
+	File *source.File
+	// Kinds are the event kinds that the file declares.
+	Kinds  []events.Kind
+	Params []string
+	Facts  []*Fact
+	Rules  []*Rule
+	Tests  []Test
+	// Inputs gives the meaning of every variable in the policy's expressions.
+	Inputs map[string]Input
+}
+
+// Input is what a variable stands for. One of Constant, Field and Fact is set.
+type Input struct {
+	Constant ref.Val
+	Field    func(*events.Event) ref.Val
+	Fact     *Fact
+	View     View
+}
+
+// View is a way to read a fact.
+type View uint8
+
+// The views, and how the fact x is spelt in each.
+const (
+	Current  View = iota // x
+	Previous             // previous.x
+	Quoted               // quoted.x, in messages
+	Line                 // line.x, in messages
+)
+
+// Fact is a named expression, or a register if From is set.
+type Fact struct {
+	Name string
+	// Label says, in a finding, what the event that set the register did.
+	Label string
+	Type  *cel.Type
+
+	// Expr defines a plain fact.
+	Expr *expr.Expr
+
+	Key, From, Until, Value *expr.Expr
+	Count                   bool
+}
+
+// Rule is one id, which is violated when any of its checks is.
+type Rule struct {
+	Policy      *Policy
+	Position    source.Position
+	ID          string
+	Severity    string
+	Description string
+	Checks      []*Check
+}
+
+// Check is one invariant of a rule.
+type Check struct {
+	sentence.Sentence
+	Message expr.Template
+	// Label says, in a finding, what the offending event did.
+	Label string
+	Per   *expr.Expr
+	// Sweep makes C the deadline of the obligations of all keys.
+	Sweep bool
+	// With NamesEvidence, the facts in Evidence are shown in place of those that the check reads.
+	NamesEvidence bool
+	Evidence      []*Fact
+	// Needs lists the kinds without which the check cannot be decided.
+	Needs []events.Kind
+}
+
+// Test is a trace, and the ids of the rules that it must violate.
+type Test struct {
+	Position source.Position
+	Name     string
+	Trace    []events.Event
+	Expect   []string
+}
+
+// Severities lists the severities, the gravest first.
+var Severities = []string{"error", "warning", "note"}

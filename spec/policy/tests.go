@@ -1,0 +1,58 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/cel-go/common/types"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/source"
+)
+
+func (p *parser) test(node source.Node) {
+	fields := node.Fields(TestKeys...)
+	test := Test{Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", len(p.policy.Tests)+1))}
+	for _, item := range fields.Require("trace").Items() {
+		test.Trace = append(test.Trace, p.event(item))
+	}
+	var ids []string
+	for _, rule := range p.policy.Rules {
+		ids = append(ids, rule.ID)
+	}
+	for _, item := range fields.Require("expect").Items() {
+		id := item.String()
+		if !slices.Contains(ids, id) {
+			item.Unknown("rule", id, ids)
+		}
+		test.Expect = append(test.Expect, id)
+	}
+	p.policy.Tests = append(p.policy.Tests, test)
+}
+
+// event reads a YAML event through JSON, so that it means what it would in a trace.
+func (p *parser) event(node source.Node) events.Event {
+	names := slices.Sorted(maps.Keys(Fields))
+	fields := node.Fields(names...)
+	p.kind(fields.Require("kind"))
+	event := events.Event{File: node.FileName(), Line: node.Line}
+	for _, name := range names {
+		field := fields.Get(name)
+		if !field.Present() {
+			continue
+		}
+		value := field.Value()
+		if Fields[name].Type.Kind() == types.StringKind {
+			value = field.String()
+		}
+		text, err := json.Marshal(map[string]any{name: value})
+		if err != nil || json.Unmarshal(text, &event) != nil {
+			field.Failf("%s must be %s", name, Fields[name].Type)
+		}
+	}
+	event.Measure()
+	return event
+}

@@ -1,0 +1,76 @@
+package sentence
+
+import (
+	"strings"
+
+	"github.com/google/cel-go/cel"
+
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+// Sentence is a compiled invariant. The parts that its form lacks are nil.
+type Sentence struct {
+	Text    string
+	Form    Form
+	A, B, C *expr.Expr
+}
+
+const forms = "the forms are: A; A implies B; B before C; A implies B before C; A implies eventually B"
+
+var keywords = []string{"implies", "before", "eventually"}
+
+// Compile splits text into a sentence and type-checks its parts. It records
+// mistakes in the file.
+func Compile(text source.Text, scope expr.Scope) Sentence {
+	s := Sentence{Text: strings.Join(strings.Fields(text.String()), " ")}
+	words, parts, ok := split(text)
+	if !ok {
+		return s
+	}
+	part := func(i int) *expr.Expr { return scope.Compile(parts[i], cel.BoolType) }
+	switch shape := strings.Join(words, " "); {
+	case shape == "":
+		s.Form, s.A = Always, part(0)
+	case shape == "implies":
+		s.Form, s.A, s.B = Implies, part(0), part(1)
+	case shape == "before":
+		s.Form, s.B, s.C = Before, part(0), part(1)
+	case shape == "implies before":
+		s.Form, s.A, s.B, s.C = ImpliesBefore, part(0), part(1), part(2)
+	case shape == "implies eventually" && strings.TrimSpace(parts[1].String()) == "":
+		s.Form, s.A, s.B = Eventually, part(0), part(2)
+	default:
+		text.At(len(parts[0].String())).Failf("this is not one of the five sentence forms").WithHint(forms)
+	}
+	return s
+}
+
+// split cuts text at each keyword that stands outside brackets and strings.
+func split(text source.Text) (words []string, parts []source.Text, ok bool) {
+	start, previous := 0, ""
+	for token := range expr.Tokens(text.String()) {
+		keyword, near := suggest.Closest(token.Text, keywords)
+		switch {
+		case previous == "." || !near:
+		case keyword == token.Text && token.Depth > 0:
+			text.At(token.Start).Failf("%q cannot stand inside brackets", keyword).WithHint("inside an expression, write !a || b for a implies b")
+			return nil, nil, false
+		case keyword == token.Text:
+			words, parts = append(words, keyword), append(parts, text.Slice(start, token.Start))
+			start, previous = token.End, ""
+			continue
+		case endsOperand(previous):
+			text.At(token.Start).Unknown("keyword", token.Text, keywords)
+			return nil, nil, false
+		}
+		previous = token.Text
+	}
+	return words, append(parts, text.Slice(start, len(text.String()))), true
+}
+
+// endsOperand reports whether only an operator or a keyword can follow a token.
+func endsOperand(token string) bool {
+	return token != "" && token != "in" && !strings.ContainsAny(token[len(token)-1:], "=<>!&|([{,?:+-*/%")
+}

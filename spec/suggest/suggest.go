@@ -1,0 +1,48 @@
+// Package suggest proposes what someone meant by a misspelt name.
+package suggest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const mostListed = 24
+
+// Hint returns `did you mean "x"?` for the closest of the known names, or the
+// list of them if none is close, or "" if that list is empty or too long to help.
+func Hint(name string, known []string) string {
+	known = slices.Sorted(slices.Values(known))
+	if closest, ok := Closest(name, known); ok {
+		return fmt.Sprintf("did you mean %q?", closest)
+	}
+	if len(known) == 0 || len(known) > mostListed {
+		return ""
+	}
+	return "choose from " + strings.Join(known, ", ")
+}
+
+// Closest returns the known name that is nearest to name, if one is near.
+func Closest(name string, known []string) (string, bool) {
+	best, bestDistance := "", max(2, len(name)/3)+1
+	for _, candidate := range known {
+		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if len(name) >= 3 && strings.HasPrefix(candidate, name) {
+			distance = min(distance, 2)
+		}
+		if distance < bestDistance && distance < len(name) {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best, best != ""
+}
+
+// Unknown returns an error such as `unknown rule "x"; did you mean "y"?`.
+func Unknown(what, name string, known []string) error {
+	if hint := Hint(name, known); hint != "" {
+		return fmt.Errorf("unknown %s %q; %s", what, name, hint)
+	}
+	return fmt.Errorf("unknown %s %q", what, name)
+}
