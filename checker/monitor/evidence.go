@@ -1,0 +1,149 @@
+package monitor
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+// Evidence is an event that explains a violation.
+type Evidence struct {
+	Kind   events.Kind
+	Label  string
+	Text   string
+	Detail string
+	File   string
+	Line   int
+}
+
+// mark is what a register keeps of the event that changed it. A long log has
+// one for each prompt, so it is small.
+type mark struct {
+	origin       unique.Handle[origin]
+	excerpt      string
+	line, number uint32
+}
+
+type origin struct {
+	kind         events.Kind
+	file, detail string
+}
+
+func (m *Monitor) mark() *mark {
+	if m.marked == nil {
+		m.marked = m.markOf(m.event, m.number)
+	}
+	return m.marked
+}
+
+func (m *Monitor) markOf(event *events.Event, number int) *mark {
+	excerpt := event.Name
+	if excerpt == "" && !m.Redact && event.Kind != events.ReplyRecorded {
+		excerpt = Excerpt(event.Text)
+	}
+	return &mark{
+		origin:  unique.Make(origin{kind: event.Kind, file: event.File, detail: event.Detail}),
+		excerpt: excerpt, line: uint32(event.Line), number: uint32(number),
+	}
+}
+
+// Excerpt returns the start of a text, on one line.
+func Excerpt(text string) string {
+	const mostRunes = 60
+	short := make([]rune, 0, mostRunes+1)
+	for word := range strings.FieldsSeq(text) {
+		if len(short) > 0 {
+			short = append(short, ' ')
+		}
+		for _, r := range word {
+			if len(short) >= mostRunes {
+				return strings.TrimSpace(string(short[:mostRunes-1])) + "…"
+			}
+			short = append(short, r)
+		}
+	}
+	return string(short)
+}
+
+func (k *mark) evidence(label string) Evidence {
+	from := k.origin.Value()
+	return Evidence{Kind: from.kind, Label: cmp.Or(label, spoken(from.kind)), Text: k.excerpt, Detail: from.detail, File: from.file, Line: int(k.line)}
+}
+
+func spoken(kind events.Kind) string { return strings.ReplaceAll(string(kind), ".", " ") }
+
+func (m *Monitor) offender(c *check) Evidence { return m.mark().evidence(c.Label) }
+
+// earlierEvidence returns the events before this one that explain a violation of c.
+func (m *Monitor) earlierEvidence(c *check, opener *numbered) []Evidence {
+	g := gathering{frame: &m.frame, found: map[uint32]Evidence{}, followed: map[*fact]bool{}, derived: !c.NamesEvidence}
+	for _, in := range c.evidence {
+		g.add(in, uint32(m.number))
+	}
+	if opener != nil {
+		g.keep(m.markOf(&opener.Event, opener.number), "")
+	}
+	var evidence []Evidence
+	for _, number := range slices.Sorted(maps.Keys(g.found)) {
+		evidence = append(evidence, g.found[number])
+	}
+	return evidence
+}
+
+type gathering struct {
+	*frame
+	found    map[uint32]Evidence
+	followed map[*fact]bool
+	// derived is set if the check names no evidence. Whatever may explain it is then
+	// shown: what cleared a register, and the facts that set one.
+	derived bool
+}
+
+// add keeps the event that last changed a fact, unless it came after the event
+// numbered limit and so cannot have been a cause.
+func (g *gathering) add(in input, limit uint32) {
+	if in.fact.plain != nil {
+		g.follow(in.fact, in.fact.plain, limit)
+		return
+	}
+	r := g.read(in.fact)
+	held := r.current
+	if in.View == policy.Previous {
+		held = r.previous
+	}
+	switch {
+	case held.cause == nil || held.cause.number > limit:
+	case held.value == nil:
+		if g.derived {
+			g.keep(held.cause, "")
+		}
+	default:
+		g.keep(held.cause, in.fact.Label)
+		if g.derived {
+			g.follow(in.fact, in.fact.from, held.cause.number)
+		}
+	}
+}
+
+func (g *gathering) follow(f *fact, causes *formula, limit uint32) {
+	if g.followed[f] {
+		return
+	}
+	g.followed[f] = true
+	for _, in := range causes.inputs {
+		if in.fact != nil && in.fact != f {
+			g.add(in, limit)
+		}
+	}
+}
+
+func (g *gathering) keep(cause *mark, label string) {
+	if _, kept := g.found[cause.number]; int(cause.number) < g.number && (!kept || label != "") {
+		g.found[cause.number] = cause.evidence(label)
+	}
+}

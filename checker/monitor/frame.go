@@ -1,0 +1,178 @@
+package monitor
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/interpreter"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+// frame is the event in progress. Facts are read when first needed, and once.
+type frame struct {
+	thread *thread
+	plan   *plan
+	event  *events.Event
+	number int
+	// err is the first failure at this event; failures counts them all.
+	err      error
+	failures int
+
+	// epoch tells the readings of this event from older ones.
+	epoch    int
+	readings []reading
+	running  *formula
+	marked   *mark
+}
+
+// reading is a fact at the event in progress.
+type reading struct {
+	epoch             int
+	key               string
+	previous, current cell
+	changed           bool
+	err               error
+}
+
+func (f *frame) begin(t *thread, p *plan, event *events.Event, number int) {
+	f.thread, f.plan, f.event, f.number = t, p, event, number
+	f.err, f.marked = nil, nil
+	f.epoch++
+}
+
+func (f *frame) read(fact *fact) *reading {
+	r := &f.readings[fact.index]
+	if r.epoch == f.epoch {
+		return r
+	}
+	*r = reading{epoch: f.epoch}
+	if fact.plain != nil {
+		if r.current.value = f.plan.constants[fact.index]; r.current.value == nil {
+			r.current.value, r.err = f.eval(fact.plain)
+		}
+		return r
+	}
+	if fact.key != nil {
+		var key ref.Val
+		if key, r.err = f.eval(fact.key); r.err != nil {
+			return r
+		}
+		r.key = expr.Plain(key)
+	}
+	r.previous = f.thread.registers[fact.index].get(r.key)
+	r.current = r.previous
+	return r
+}
+
+func (m *Monitor) update(u update) {
+	from := m.holds(u.from)
+	if !from && !m.holds(u.until) {
+		return
+	}
+	r := m.read(u.fact)
+	value, err := u.fact.zero, r.err
+	switch {
+	case !from || err != nil:
+	case u.fact.stored != nil:
+		value, err = m.eval(u.fact.stored)
+	case u.fact.Count:
+		value = u.fact.valueIn(r.previous).(types.Int) + 1
+	default:
+		value = types.True
+	}
+	if err != nil {
+		m.fail(err)
+		return
+	}
+	unchanged := value.Equal(u.fact.valueIn(r.previous)) == types.True
+	// An `until` that finds nothing to clear still explains why the fact is false.
+	if unchanged && (from || r.previous.cause != nil) {
+		return
+	}
+	r.current, r.changed = cell{cause: m.mark()}, !unchanged
+	if value.Equal(u.fact.zero) != types.True {
+		r.current.value = value
+	}
+	m.thread.registers[u.fact.index].put(r.key, r.current)
+}
+
+func (f *fact) valueIn(c cell) ref.Val {
+	if c.value == nil {
+		return f.zero
+	}
+	return c.value
+}
+
+// stirred reports whether the event has a say in the formula's value.
+func (f *frame) stirred(formula *formula) bool {
+	return slices.ContainsFunc(formula.inputs, func(in input) bool {
+		return in.Field != nil || in.fact != nil && (in.fact.plain != nil || in.fact.key != nil || f.read(in.fact).changed)
+	})
+}
+
+func (f *frame) holds(c condition) bool {
+	if c.formula == nil {
+		return c.truth
+	}
+	f.running = c.formula
+	truth, err := c.formula.Holds(f)
+	f.fail(err)
+	return truth
+}
+
+func (f *frame) keyOf(formula *formula) string {
+	value, err := f.eval(formula)
+	if err != nil {
+		f.fail(err)
+		return ""
+	}
+	return expr.Plain(value)
+}
+
+func (f *frame) fail(err error) {
+	if err != nil {
+		f.err = cmp.Or(f.err, err)
+		f.failures++
+	}
+}
+
+func (f *frame) eval(formula *formula) (ref.Val, error) {
+	outer := f.running
+	f.running = formula
+	value, err := formula.Eval(f)
+	f.running = outer
+	return value, err
+}
+
+// ResolveName gives cel-go a variable of the running formula.
+func (f *frame) ResolveName(name string) (any, bool) {
+	index := slices.Index(f.running.Reads, name)
+	if index < 0 {
+		return nil, false
+	}
+	in := &f.running.inputs[index]
+	switch {
+	case in.Field != nil:
+		return in.Field(f.event), true
+	case in.Constant != nil:
+		return in.Constant, true
+	}
+	r := f.read(in.fact)
+	switch {
+	case r.err != nil:
+		return types.WrapErr(r.err), true
+	case in.View == policy.Current:
+		return in.fact.valueIn(r.current), true
+	case in.View == policy.Previous:
+		return in.fact.valueIn(r.previous), true
+	}
+	return r.cite(in.View), true
+}
+
+// Parent completes cel-go's Activation.
+func (*frame) Parent() interpreter.Activation { return nil }

@@ -1,0 +1,138 @@
+package monitor
+
+import (
+	"slices"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/sentence"
+)
+
+// plan is the work that events of one kind can cause. cel-go evaluates each
+// expression with only the kind known; what that decides is never run again.
+type plan struct {
+	// constants holds, by index, the plain facts that the kind decides.
+	constants []ref.Val
+	updates   []update
+	checks    []plannedCheck
+}
+
+type update struct {
+	fact        *fact
+	from, until condition
+}
+
+type plannedCheck struct {
+	*check
+	a, b, c condition
+}
+
+// condition is a formula to evaluate or, without one, a known truth.
+type condition struct {
+	formula *formula
+	truth   bool
+}
+
+func (c condition) never() bool  { return c.formula == nil && !c.truth }
+func (c condition) always() bool { return c.formula == nil && c.truth }
+
+// planFor returns the plan of a kind. For a kind that no policy knows it makes
+// one plan that assumes nothing, so that a trace cannot fill memory with plans.
+func (p *Program) planFor(kind events.Kind) *plan {
+	if !slices.Contains(p.kinds, kind) {
+		kind = ""
+	}
+	made, ok := p.plans.Load(kind)
+	if !ok {
+		made, _ = p.plans.LoadOrStore(kind, p.plan(kind))
+	}
+	return made.(*plan)
+}
+
+func (p *Program) plan(kind events.Kind) *plan {
+	planner := planner{kind: kind, plan: &plan{constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
+	for _, f := range p.facts {
+		planner.addFact(f)
+	}
+	for _, c := range p.checks {
+		planned := plannedCheck{check: c, a: planner.condition(c.a), b: planner.condition(c.b), c: planner.condition(c.c)}
+		if !planner.idle(planned) {
+			planner.plan.checks = append(planner.plan.checks, planned)
+		}
+	}
+	return planner.plan
+}
+
+type planner struct {
+	kind events.Kind
+	plan *plan
+	// steady marks the unkeyed registers that this kind cannot change.
+	steady []bool
+}
+
+func (p *planner) addFact(f *fact) {
+	if f.plain != nil {
+		p.plan.constants[f.index] = p.fold(f.plain, func(in input) ref.Val { return p.plan.constants[in.fact.index] })
+		return
+	}
+	if u := (update{fact: f, from: p.condition(f.from), until: p.condition(f.until)}); !u.from.never() || !u.until.never() {
+		p.plan.updates = append(p.plan.updates, u)
+	} else {
+		p.steady[f.index] = f.key == nil
+	}
+}
+
+func (p *planner) condition(f *formula) condition {
+	if f == nil {
+		return condition{}
+	}
+	if truth, ok := p.fold(f, func(in input) ref.Val { return p.plan.constants[in.fact.index] }).(types.Bool); ok {
+		return condition{truth: bool(truth)}
+	}
+	return condition{formula: f}
+}
+
+// fold evaluates f with the kind, the parameters and the facts that valueOf knows.
+func (p *planner) fold(f *formula, valueOf func(input) ref.Val) ref.Val {
+	known := map[string]any{}
+	for i, name := range f.Reads {
+		value := f.inputs[i].Constant
+		if f.inputs[i].fact != nil {
+			value = valueOf(f.inputs[i])
+		} else if name == "event.kind" && p.kind != "" {
+			value = types.String(p.kind)
+		}
+		if value != nil {
+			known[name] = value
+		}
+	}
+	return f.Fold(known)
+}
+
+// idle reports whether the check can neither fail, trigger nor change its obligation.
+func (p *planner) idle(c plannedCheck) bool {
+	settled := func(f *formula) bool { return c.per == nil && p.settled(f) }
+	switch {
+	case c.Form == sentence.Always:
+		return c.a.always()
+	case c.Form == sentence.Implies:
+		return c.a.never()
+	case !c.c.never():
+		return false
+	case c.a.never():
+		return c.b.never() || settled(c.check.b)
+	}
+	return settled(c.check.a) && settled(c.check.b)
+}
+
+// settled reports whether f has the value that it had at the event before, and
+// is false before the first. Evaluating it again then changes nothing.
+func (p *planner) settled(f *formula) bool {
+	unsteady := func(in input) bool {
+		return in.Field != nil || in.fact != nil && (!p.steady[in.fact.index] || in.View != policy.Current)
+	}
+	return !slices.ContainsFunc(f.inputs, unsteady) && p.fold(f, func(in input) ref.Val { return in.fact.zero }) == types.False
+}

@@ -1,0 +1,203 @@
+// Package monitor judges events against rules in one pass.
+//
+// A Program is the rules, linked, and is shared. A State is what the rules
+// remember of a trace. A Monitor moves a State over an event.
+package monitor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+// Program is a set of rules with just the facts that they need. It is safe for
+// concurrent use.
+type Program struct {
+	Rules []*policy.Rule
+
+	facts     []*fact
+	checks    []*check
+	kinds     []events.Kind
+	readsText bool
+	plans     sync.Map // from events.Kind to *plan
+}
+
+// formula is an expression with its variables bound.
+type formula struct {
+	*expr.Expr
+	// inputs runs parallel to Reads.
+	inputs []input
+	// showsText is set if the value may hold text from a log.
+	showsText bool
+}
+
+type input struct {
+	policy.Input
+	fact *fact
+}
+
+type fact struct {
+	*policy.Fact
+	index                           int
+	zero                            ref.Val
+	plain, key, from, until, stored *formula
+	// judged is false for a fact that is only evidence, and so no part of a state's key.
+	judged bool
+}
+
+type check struct {
+	*policy.Check
+	// index is the check's place in the program, number its place in its rule.
+	index, number, rule int
+	a, b, c, per        *formula
+	message             map[*expr.Expr]*formula
+	evidence            []input
+}
+
+// Link joins rules from any number of policies.
+func Link(rules []*policy.Rule) *Program {
+	l := linker{
+		program: &Program{Rules: rules, kinds: events.Kinds()},
+		linked:  map[*policy.Fact]*fact{},
+		shared:  map[string]*fact{},
+	}
+	for index, rule := range rules {
+		l.program.kinds = append(l.program.kinds, rule.Policy.Kinds...)
+		for number, source := range rule.Checks {
+			c := l.check(rule.Policy, source)
+			c.index, c.number, c.rule = len(l.program.checks), number, index
+			l.program.checks = append(l.program.checks, c)
+		}
+	}
+	return l.program
+}
+
+// ReadsText reports whether any rule looks at the text of an event.
+func (p *Program) ReadsText() bool { return p.readsText }
+
+// Kinds returns the standard kinds and those that the policies declare.
+func (p *Program) Kinds() []events.Kind { return p.kinds }
+
+type linker struct {
+	program *Program
+	linked  map[*policy.Fact]*fact
+	// shared lets policies that define the same fact keep it once.
+	shared map[string]*fact
+}
+
+func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
+	c := &check{
+		Check: source, message: map[*expr.Expr]*formula{},
+		a: l.formula(owner, source.A), b: l.formula(owner, source.B), c: l.formula(owner, source.C), per: l.formula(owner, source.Per),
+	}
+	for _, value := range source.Message.Values {
+		c.message[value] = l.formula(owner, value)
+	}
+	for _, named := range source.Evidence {
+		c.evidence = append(c.evidence, input{Input: policy.Input{View: policy.Previous}, fact: l.fact(owner, named)})
+	}
+	for _, in := range inputsOf(c.a, c.b, c.c, c.per) {
+		if in.fact != nil {
+			in.fact.judge()
+			if !source.NamesEvidence {
+				c.evidence = append(c.evidence, in)
+			}
+		}
+	}
+	return c
+}
+
+func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
+	if source == nil {
+		return nil
+	}
+	f := &formula{Expr: source}
+	for _, name := range source.Reads {
+		in := input{Input: owner.Inputs[name]}
+		if in.Fact != nil {
+			in.fact = l.fact(owner, in.Fact)
+			f.showsText = f.showsText || in.fact.showsText()
+		}
+		l.program.readsText = l.program.readsText || name == "event.text"
+		f.showsText = f.showsText || name == "event.text" || name == "event.attrs"
+		f.inputs = append(f.inputs, in)
+	}
+	return f
+}
+
+// fact links what a fact reads before the fact itself, which keeps the order of
+// update that its file gives.
+func (l *linker) fact(owner *policy.Policy, source *policy.Fact) *fact {
+	if f := l.linked[source]; f != nil {
+		return f
+	}
+	f := &fact{Fact: source, index: -1, zero: expr.Zero(source.Type)}
+	l.linked[source] = f
+	f.plain, f.key, f.stored = l.formula(owner, source.Expr), l.formula(owner, source.Key), l.formula(owner, source.Value)
+	f.from, f.until = l.formula(owner, source.From), l.formula(owner, source.Until)
+	definition := f.definition()
+	if same := l.shared[definition]; same != nil {
+		l.linked[source] = same
+		return same
+	}
+	f.index = len(l.program.facts)
+	l.program.facts = append(l.program.facts, f)
+	l.shared[definition] = f
+	return f
+}
+
+func (f *fact) formulas() []*formula {
+	return []*formula{f.plain, f.key, f.from, f.until, f.stored}
+}
+
+// definition is equal for facts that always hold the same value and evidence.
+func (f *fact) definition() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%q %t", f.Label, f.Count)
+	for _, part := range f.formulas() {
+		if text.WriteByte(';'); part != nil {
+			fmt.Fprintf(&text, "%q", part.Text.String())
+		}
+	}
+	for _, in := range inputsOf(f.formulas()...) {
+		if in.fact != nil {
+			fmt.Fprintf(&text, " #%d", in.fact.index)
+		} else if in.Constant != nil {
+			fmt.Fprintf(&text, " %s %s", in.Constant.Type().TypeName(), expr.Format(in.Constant))
+		}
+	}
+	return text.String()
+}
+
+func (f *fact) judge() {
+	if f.judged {
+		return
+	}
+	f.judged = true
+	for _, in := range inputsOf(f.formulas()...) {
+		if in.fact != nil {
+			in.fact.judge()
+		}
+	}
+}
+
+func (f *fact) showsText() bool {
+	return f.plain != nil && f.plain.showsText || f.stored != nil && f.stored.showsText
+}
+
+func inputsOf(formulas ...*formula) []input {
+	var inputs []input
+	for _, f := range formulas {
+		if f != nil {
+			inputs = slices.Concat(inputs, f.inputs)
+		}
+	}
+	return inputs
+}
