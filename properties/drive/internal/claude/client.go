@@ -1,0 +1,120 @@
+package claude
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/reentry/reentry/properties/drive/internal/agent"
+	"github.com/reentry/reentry/properties/drive/internal/sandbox"
+)
+
+// object is JSON that the client writes.
+type object = map[string]any
+
+type event struct {
+	Type     string   `json:"type"`
+	UUID     string   `json:"uuid"`
+	IsError  bool     `json:"is_error"`
+	Result   string   `json:"result"`
+	Errors   []string `json:"errors"`
+	Response struct {
+		RequestID string  `json:"request_id"`
+		Error     string  `json:"error"`
+		Response  outcome `json:"response"`
+	} `json:"response"`
+}
+
+// outcome is the answer to a control request.
+type outcome struct {
+	Rewound bool   `json:"rewound"`
+	Error   string `json:"error"`
+}
+
+type client struct {
+	process  *sandbox.Process
+	session  string
+	requests int
+	// running is true from a prompt to its result, and ending is filled in meanwhile.
+	running bool
+	ending  agent.Ending
+}
+
+func (c *client) Thread() string { return c.session }
+
+func (c *client) Process() *sandbox.Process { return c.process }
+
+// Prompt names the turn by the uuid that it gives the prompt.
+func (c *client) Prompt(_ context.Context, text string) (string, error) {
+	uuid := newUUID()
+	c.running, c.ending = true, agent.Ending{}
+	return uuid, c.process.Send(object{
+		"type": "user", "uuid": uuid, "session_id": "", "parent_tool_use_id": nil,
+		"message": object{"role": "user", "content": text},
+	})
+}
+
+func (c *client) Compact(ctx context.Context) error {
+	_, err := c.Prompt(ctx, "/compact")
+	return err
+}
+
+func (c *client) Wait(ctx context.Context) (agent.Ending, error) {
+	if !c.running {
+		return c.ending, nil
+	}
+	err := sandbox.Await(ctx, c.process, "the result of the turn", func(e *event) bool {
+		c.follow(e)
+		return !c.running
+	})
+	return c.ending, err
+}
+
+func (c *client) follow(e *event) {
+	switch e.Type {
+	case "assistant":
+		c.ending.Cursor = e.UUID
+	case "result":
+		c.running, c.ending.OK = false, !e.IsError
+		if e.IsError {
+			c.ending.Problem = e.Result + strings.Join(e.Errors, "; ")
+		}
+	}
+}
+
+func (c *client) Interrupt(ctx context.Context) error {
+	_, err := c.control(ctx, object{"subtype": "interrupt"})
+	return err
+}
+
+func (c *client) Undo(ctx context.Context, _ int, turn string) error {
+	answer, err := c.control(ctx, object{"subtype": "rewind_conversation", "target_message_uuid": turn})
+	if err == nil && !answer.Rewound {
+		return &agent.Refusal{Message: answer.Error}
+	}
+	return err
+}
+
+// control sends a control request and waits for its answer. A result that comes
+// outside a turn is how Claude Code refuses to open a session.
+func (c *client) control(ctx context.Context, request object) (answer outcome, err error) {
+	c.requests++
+	id := strconv.Itoa(c.requests)
+	if err := c.process.Send(object{"type": "control_request", "request_id": id, "request": request}); err != nil {
+		return answer, err
+	}
+	var refusal string
+	err = sandbox.Await(ctx, c.process, "the answer to "+request["subtype"].(string), func(e *event) bool {
+		unasked := e.Type == "result" && !c.running
+		if c.follow(e); unasked && e.IsError {
+			refusal = c.ending.Problem
+			return true
+		}
+		answer, refusal = e.Response.Response, e.Response.Error
+		return e.Type == "control_response" && e.Response.RequestID == id
+	})
+	if err == nil && refusal != "" {
+		err = &agent.Refusal{Message: refusal}
+	}
+	return answer, err
+}

@@ -1,0 +1,37 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
+
+// Identify finds bin, and asks it for its version inside a sandbox.
+func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err error) {
+	path, err := exec.LookPath(bin)
+	if failure, ok := errors.AsType[*exec.Error](err); ok {
+		return build, fmt.Errorf("cannot run %s: %w", bin, failure.Err)
+	}
+	if build.Bin, err = filepath.Abs(path); err != nil {
+		return build, err
+	}
+	s, err := prepare(ctx, setup)
+	if err != nil {
+		return build, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	output, err := s.box.Output(ctx, build.Bin, "--version")
+	if err != nil {
+		return build, err
+	}
+	if build.Version = versionPattern.FindString(output); build.Version == "" {
+		return build, fmt.Errorf("%s is not %s: --version printed %.200q", bin, setup.Name, strings.TrimSpace(output))
+	}
+	return build, nil
+}
