@@ -1,0 +1,86 @@
+package claude
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+)
+
+// library is all the inputs. What one unit needs to know of other files is worked
+// out when first asked for, and shared.
+type library struct {
+	transcripts []*session
+	sessions    map[string]*session
+	streams     []*logfile.File
+	// cursors holds the host's cursor events by session.
+	cursors map[string][]events.Event
+	// perFolder counts the sessions in each folder.
+	perFolder map[string]int
+
+	clientViews func() (map[string]*clientView, error)
+
+	mutex   sync.Mutex
+	lineage *lineage
+}
+
+// session is a transcript.
+type session struct {
+	name     string
+	file     *logfile.File
+	subagent bool
+	// copyOf is an earlier input that holds the same session.
+	copyOf *logfile.File
+
+	// storedRewinds finds the session's stored rewinds by the row that was then its last.
+	storedRewinds func() (map[uuid][]storedRewind, error)
+}
+
+func newLibrary(files []*logfile.File, cursors []events.Event) *library {
+	l := &library{sessions: map[string]*session{}, cursors: map[string][]events.Event{}, perFolder: map[string]int{}}
+	l.clientViews = sync.OnceValues(l.readClientViews)
+	for _, e := range cursors {
+		l.cursors[e.Thread] = append(l.cursors[e.Thread], e)
+	}
+	copies := map[string]int{}
+	for _, f := range files {
+		name, head := identify(f)
+		if head.format == streamFormat {
+			l.streams = append(l.streams, f)
+			continue
+		}
+		s := &session{name: name, file: f, subagent: head.agent != ""}
+		s.storedRewinds = sync.OnceValues(s.readStoredRewinds)
+		if copies[name]++; copies[name] > 1 {
+			s.name, s.copyOf = fmt.Sprintf("%s#%d", name, copies[name]), l.sessions[name].file
+		}
+		if !s.subagent {
+			l.perFolder[filepath.Dir(f.Path)]++
+		}
+		l.transcripts, l.sessions[s.name] = append(l.transcripts, s), s
+	}
+	return l
+}
+
+func (l *library) hasNeighbours(path string) bool { return l.perFolder[filepath.Dir(path)] > 1 }
+
+// readAlone reads a session without reporting on it or looking at other files.
+func (s *session) readAlone() (*thread, error) {
+	f := transcript{session: s, library: newLibrary(nil, nil), sink: logfile.Discard{}}
+	err := f.scan()
+	return f.main, err
+}
+
+func (s *session) readStoredRewinds() (map[uuid][]storedRewind, error) {
+	t, err := s.readAlone()
+	if err != nil {
+		return nil, fmt.Errorf("reading the source of a fork: %w", err)
+	}
+	rewinds := map[uuid][]storedRewind{}
+	for _, rewind := range t.fork.rewinds {
+		rewinds[rewind.last] = append(rewinds[rewind.last], rewind)
+	}
+	return rewinds, nil
+}

@@ -1,0 +1,163 @@
+package claude
+
+import (
+	"fmt"
+
+	"github.com/reentry/reentry/events"
+)
+
+// Why a history changes, besides the reasons that all hosts share.
+const (
+	reasonUndo        = "undo"
+	reasonRestart     = "restart"
+	reasonOtherWriter = "other-writer"
+	reasonRewritten   = "rewritten"
+	reasonInherited   = "inherited"
+)
+
+// follow returns the history that a new row continues. Most rewinds leave no
+// other trace than a row whose parent has an earlier history.
+func (t *thread) follow(parent rowIndex, r *record) stepIndex {
+	switch {
+	case r.kind == boundaryRow:
+		return t.top
+	case parent != 0 && !t.rows.exists(parent):
+		return t.top // The process knows the parent, though the file does not.
+	}
+	if t.rows.at(parent).kind == summaryRow && parent != t.storage.last && r.kind != progressRow {
+		t.requests.cutAtSummary = true
+	}
+	target := t.rows.at(parent).step
+	switch {
+	case target == t.top || r.kind == progressRow || r.kind == resultRow:
+	case parent == 0 && (r.kind == replyRow || r.kind == callRow):
+		t.move(target, cause{reason: reasonRewritten, detail: "Claude Code wrote the conversation out again from a reply, without the prompts before it"})
+	case t.rules.byTime && parent == t.storage.newest && parent != t.storage.last:
+		t.resume(target, t.newestWins())
+	case r.kind.isPrompt() || r.kind == commandRow || r.kind == replyRow || r.kind == callRow:
+		t.branch(target, parent)
+		return t.top
+	}
+	return target
+}
+
+// branch goes on from a history that is not the current one. tip is the row
+// that the process took for the end of the conversation.
+func (t *thread) branch(target stepIndex, tip rowIndex) {
+	way := t.histories.route(t.top, target)
+	returning := without(way.forth, way.before)
+	switch {
+	case len(without(returning, way.back)) == 0:
+		t.rewind(target, way, "")
+	case t.isResumePoint(tip):
+		t.resume(target, t.resumedElsewhere())
+	default:
+		// No loader goes back to an abandoned branch, so it never was abandoned.
+		for _, p := range returning {
+			if !t.prompts.at(p).stated {
+				t.redo(p)
+			}
+		}
+		t.move(target, cause{reason: reasonOtherWriter, detail: "a second process that has the session open went on from its own, older history"})
+	}
+}
+
+// isResumePoint tells whether a row is, or has just been added to, one at which
+// a loader may start.
+func (t *thread) isResumePoint(i rowIndex) bool {
+	step := t.rows.at(i).step
+	return t.storage.hint != 0 && step == t.rows.at(t.storage.hint).step || step == t.storage.lastWorked
+}
+
+func (t *thread) resumedElsewhere() cause {
+	if t.storage.boundary.undone {
+		return t.compactedAgain()
+	}
+	return cause{reason: reasonRestart, detail: "on resume, Claude Code went on from the branch that the rewind had left"}
+}
+
+// rewind goes back to an earlier history. stated names the undo if the host
+// recorded it as one.
+func (t *thread) rewind(target stepIndex, way route, stated string) {
+	cut := without(way.back, way.after)
+	if len(cut) == 0 && stated == "" {
+		return // A branch that gives up no prompt is no rewind.
+	}
+	id := stated
+	if id == "" {
+		id = t.promptID(cut[0])
+	}
+	for _, p := range cut {
+		t.undo(p, events.Event{Ref: id}, stated != "")
+	}
+	why := cause{reason: reasonUndo, detail: "the conversation was rewound"}
+	if boundary := &t.storage.boundary; way.wall != 0 && way.wall <= boundary.wall {
+		boundary.undone = true
+		why.detail = fmt.Sprintf("the rewind went behind the compaction at line %d", t.rows.line(boundary.row))
+	}
+	t.change(way.before, way.after, why)
+	t.top = target
+	t.emit(events.Event{Kind: events.UndoStored, ID: id})
+}
+
+// undo reports a prompt as undone, in an event that starts out as e.
+func (t *thread) undo(p promptIndex, e events.Event, stated bool) {
+	prompt := t.prompts.at(p)
+	if prompt.undone {
+		return
+	}
+	prompt.undone, prompt.stated = true, stated
+	t.undone[prompt.digest] = p
+	e.Kind, e.ID, e.Turn = events.PromptUndone, t.promptID(p), t.rows.name(prompt.turn)
+	prompt.describe(&e)
+	t.emit(e)
+}
+
+func (t *thread) redo(p promptIndex) {
+	if prompt := t.prompts.at(p); prompt.undone {
+		prompt.undone = false
+		t.emit(events.Event{Kind: events.PromptRedone, ID: t.promptID(p)})
+	}
+}
+
+func (t *thread) move(target stepIndex, why cause) {
+	way := t.histories.route(t.top, target)
+	t.change(way.before, way.after, why)
+	t.top = target
+}
+
+// resume reports a restart that the rows give away by where they go on.
+func (t *thread) resume(target stepIndex, why cause) {
+	t.emit(events.Event{Kind: events.HistoryRestored, Attrs: map[string]any{"version": t.version}})
+	why.line = 0
+	t.move(target, why)
+}
+
+// readLastPrompt takes a row that names the end of the conversation. An explicit
+// one is a stored rewind.
+func (t *thread) readLastPrompt(r *record) {
+	if len(r.LeafUUID) == 0 {
+		return
+	}
+	id, _ := rawUUID(r.LeafUUID)
+	leaf, toStart := t.rows.mention(id), r.LeafUUID.Kind() == 'n'
+	if toStart && !r.Explicit {
+		return
+	}
+	t.storage.setHint(leaf, r.Explicit && (toStart || leaf != 0), t.line)
+	target := t.rows.at(leaf).step
+	if !r.Explicit || !toStart && !t.rows.exists(leaf) || target == t.top {
+		return
+	}
+	way := t.histories.route(t.top, target)
+	for _, p := range way.forth {
+		t.redo(p)
+	}
+	name := r.CutUUID.Text()
+	if name == "" {
+		name = fmt.Sprintf("rewind at line %d", t.line)
+	}
+	t.noteStoredRewind(name, without(way.back, way.after))
+	t.rewind(target, way, name)
+	t.acknowledge(name)
+}

@@ -1,0 +1,161 @@
+package claude
+
+import (
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+)
+
+// thread follows one conversation through its rows. It keeps two views: the
+// history of the process that wrote them, and what a loader would go by.
+type thread struct {
+	output
+	options logfile.Options
+	library *library
+	// version is the release that wrote the latest row.
+	version string
+	rules   rules
+	attrs   map[string]any
+
+	rows      tree
+	prompts   table[promptIndex, prompt]
+	histories histories
+	// top is the history of the running process.
+	top stepIndex
+	// undone finds the latest undone prompt with a given digest.
+	undone map[uint64]promptIndex
+	// edits holds the text of prompts that were written again with other words.
+	edits map[promptIndex]edit
+
+	turn     turn
+	queue    queue
+	requests requests
+	storage  storage
+	fork     fork
+	// client is what a stream says about this session, if any does.
+	client *clientView
+}
+
+type edit struct {
+	text string
+	line int
+}
+
+func (t *thread) readRow(r *record) {
+	t.noteVersion(r)
+	parent := t.rows.mention(r.parent)
+	i := t.rows.mention(r.id)
+	if t.rows.exists(i) {
+		t.readAgain(i, parent, r)
+		return
+	}
+	if !r.usualID {
+		t.rows.names[i] = r.UUID.Text()
+	}
+	t.noteOrigin(r)
+	step := t.follow(parent, r)
+	*t.rows.at(i) = row{id: r.id, parent: parent, step: step, line: int32(t.line), kind: r.kind}
+	switch r.kind {
+	case promptRow, queuedRow:
+		t.readPrompt(i, r)
+	case commandRow:
+		t.deliverCommand(r.text)
+	case replyRow, callRow:
+		t.readReply(i, r)
+	case resultRow:
+		t.readResult(i, r)
+	case boundaryRow:
+		t.compact(i, r)
+	default:
+		t.noteTurnEnd(r)
+	}
+	t.storage.add(&t.rows, i, r)
+}
+
+func (t *thread) noteVersion(r *record) {
+	if r.Version.Kind() == '"' && !is(r.Version, t.version) {
+		t.version = r.Version.Text()
+		t.rules = rulesOf(t.version)
+		if len(t.opening) > 0 {
+			t.attrs["version"] = t.version
+		}
+	}
+}
+
+func (t *thread) readPrompt(i rowIndex, r *record) {
+	if r.kind == promptRow {
+		t.startTurn(i)
+	}
+	t.deliver(r.text)
+	p := t.prompts.add(prompt{fingerprint: r.print, row: i, turn: t.turn.row})
+	t.top = t.histories.push(t.top, p)
+	t.rows.at(i).step = t.top
+
+	e := events.Event{Kind: events.PromptRecorded, ID: t.rows.name(i), Turn: t.turn.name, Text: r.text}
+	r.print.describe(&e)
+	if r.ForkedFrom != nil {
+		e.Reason = reasonInherited
+		t.fork.copies[t.fork.lastCopied] = p
+	}
+	t.emit(e)
+}
+
+// readAgain takes a row whose uuid is already in the file. It is no new event,
+// but a loader takes its parent and its content from the later line.
+func (t *thread) readAgain(i, parent rowIndex, r *record) {
+	old := t.rows.at(i)
+	p := t.promptAt(i)
+	if p != 0 && r.kind.isPrompt() {
+		delete(t.edits, p)
+		if r.print != t.prompts.at(p).fingerprint {
+			t.edits[p] = edit{r.text, t.line}
+		}
+	}
+	if parent == old.parent || !t.rows.exists(parent) {
+		return
+	}
+	old.parent, old.step = parent, t.rows.at(parent).step
+	if p != 0 {
+		old.step = t.histories.push(old.step, p)
+	}
+}
+
+// promptAt returns the prompt in a row, or 0.
+func (t *thread) promptAt(i rowIndex) promptIndex {
+	if r := t.rows.at(i); r.kind.isPrompt() {
+		return t.histories.at(r.step).prompt
+	}
+	return 0
+}
+
+func (t *thread) promptID(p promptIndex) string { return t.rows.name(t.prompts.at(p).row) }
+
+// cause says why a history changes.
+type cause struct {
+	reason, detail string
+	// line is where the transcript shows it; 0 is the current record.
+	line int
+}
+
+// change reports the difference between two histories.
+func (t *thread) change(before, after []promptIndex, why cause) {
+	e := events.Event{Kind: events.HistoryLeft, Reason: why.reason, Detail: why.detail, Line: why.line}
+	for _, p := range without(before, after) {
+		e.ID = t.promptID(p)
+		t.emit(e)
+	}
+	e.Kind = events.HistoryEntered
+	stays, next := setOf(before), 0
+	for i, p := range after {
+		if stays[p] {
+			continue
+		}
+		for next = max(next, i); next < len(after) && !stays[after[next]]; {
+			next++
+		}
+		e.ID, e.Ref = t.promptID(p), ""
+		if next < len(after) {
+			e.Ref = t.promptID(after[next])
+		}
+		t.emit(e)
+	}
+}

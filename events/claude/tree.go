@@ -1,0 +1,106 @@
+package claude
+
+import "hash/maphash"
+
+// table is a list that grows without copying, so that millions of items never
+// need twice their memory. Items are numbered from 1; item 0 is a zero value that
+// stands for none.
+type table[I ~int32, T any] struct {
+	pages [][]T
+	last  I
+}
+
+const pageSize = 1 << 12
+
+func (t *table[I, T]) at(i I) *T {
+	if t.pages == nil {
+		t.pages = [][]T{make([]T, 1, 16)}
+	}
+	return &t.pages[i/pageSize][i%pageSize]
+}
+
+// add returns the number of the new item. Pointers from at are stale afterwards.
+func (t *table[I, T]) add(item T) I {
+	t.at(0)
+	if t.last++; t.last%pageSize == 0 {
+		t.pages = append(t.pages, make([]T, 0, pageSize))
+	}
+	page := &t.pages[len(t.pages)-1]
+	*page = append(*page, item)
+	return t.last
+}
+
+type rowIndex int32
+
+// row is all that is remembered of a line of the conversation: 32 bytes.
+type row struct {
+	id     uuid
+	parent rowIndex
+	// step is the history of the process that wrote the row.
+	step stepIndex
+	line int32
+	kind rowKind
+	// answered is set on a call that has its result as a child.
+	answered bool
+}
+
+// tree holds the rows of one thread and finds them by uuid.
+type tree struct {
+	table[rowIndex, row]
+	// slots is an open hash table, at a sixth of the memory of a map.
+	slots []rowIndex
+	// names spells the ids that are not in the usual form.
+	names map[rowIndex]string
+}
+
+var slotSeed = maphash.MakeSeed()
+
+func (t *tree) slot(id uuid) *rowIndex {
+	mask := uint64(len(t.slots) - 1)
+	for i := maphash.Comparable(slotSeed, id); ; i++ {
+		if slot := &t.slots[i&mask]; *slot == 0 || t.at(*slot).id == id {
+			return slot
+		}
+	}
+}
+
+// find returns the row with this id, or 0 if the file has none so far.
+func (t *tree) find(id uuid) rowIndex {
+	if len(t.slots) == 0 {
+		return 0
+	}
+	if i := *t.slot(id); t.exists(i) {
+		return i
+	}
+	return 0
+}
+
+// mention returns the row with this id, which stays an absentRow until it is
+// written: rows do name others that come later.
+func (t *tree) mention(id uuid) rowIndex {
+	if id.isZero() {
+		return 0
+	}
+	if int(t.last) >= len(t.slots)/4*3 {
+		t.slots = make([]rowIndex, max(64, 2*len(t.slots)))
+		for i := rowIndex(1); i <= t.last; i++ {
+			*t.slot(t.at(i).id) = i
+		}
+	}
+	slot := t.slot(id)
+	if *slot == 0 {
+		*slot = t.add(row{id: id})
+	}
+	return *slot
+}
+
+func (t *tree) exists(i rowIndex) bool { return t.at(i).kind != absentRow }
+
+func (t *tree) line(i rowIndex) int { return int(t.at(i).line) }
+
+func (t *tree) name(i rowIndex) string {
+	if name, ok := t.names[i]; ok || i == 0 {
+		return name
+	}
+	return t.at(i).id.String()
+}
