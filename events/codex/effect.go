@@ -1,0 +1,44 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/reentry/reentry/events/jsonl"
+)
+
+var (
+	// recoveryNamespaces hold the tools with which a model carries work across a switch.
+	recoveryNamespaces = setOf("notes", "history")
+	readingTools       = setOf("new_context", "get_context_remaining", "update_plan", "get_goal", "view_image",
+		"read_file", "list_dir", "grep_files", "wait", "wait_agent", "list_agents", "request_user_input",
+		"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
+	readingCommands    = setOf("cat", "head", "tail", "ls", "pwd", "wc", "nl", "grep", "rg", "stat")
+	readingGitCommands = setOf("status", "log", "diff", "show")
+)
+
+// hasEffect reports whether a call may change something. When in doubt, it may.
+func hasEffect(namespace, name string, arguments jsonl.Raw) bool {
+	if name != "exec_command" && name != "shell_command" {
+		return !recoveryNamespaces[namespace] && !readingTools[name]
+	}
+	var shell struct {
+		Cmd     string `json:"cmd"`
+		Command string `json:"command"`
+	}
+	return jsonl.Raw(arguments.Text()).Decode(&shell) != nil || !onlyReads(shell.Cmd+shell.Command)
+}
+
+// onlyReads accepts pipes and lists of a few well-known commands, and nothing cleverer.
+func onlyReads(script string) bool {
+	if strings.ContainsAny(script, ">`$(") || strings.Contains(script, "--output") || strings.Contains(script, "--pre") {
+		return false
+	}
+	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
+		program, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
+		subcommand, _, _ := strings.Cut(rest, " ")
+		if !readingCommands[program] && (program != "git" || !readingGitCommands[subcommand]) {
+			return false
+		}
+	}
+	return script != ""
+}

@@ -1,0 +1,133 @@
+package codex
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reentry/reentry/events/codex/internal/wire"
+	"github.com/reentry/reentry/events/jsonl"
+	"github.com/reentry/reentry/events/logfile"
+)
+
+// A file that shows no sign of Codex within these limits is something else.
+const (
+	headRecords = 64
+	headBytes   = 4 << 20
+)
+
+type format int
+
+const (
+	unknownFormat format = iota
+	rolloutFormat
+	trafficFormat
+)
+
+// head is what the name and the first records of a file say about it.
+type head struct {
+	file   *logfile.File
+	format format
+	// id is the rollout id, by which other files name this one as their base.
+	id, thread string
+	meta       sessionMeta
+	paginated  bool
+	created    time.Time
+}
+
+type sessionMeta struct {
+	ID         string `json:"id"`
+	Version    string `json:"cli_version"`
+	Mode       string `json:"history_mode"`
+	ForkedFrom string `json:"forked_from_id"`
+	Base       cut    `json:"history_base"`
+}
+
+// cut names the records of a rollout that come before an ordinal.
+type cut struct {
+	Rollout string `json:"thread_id"`
+	End     int    `json:"end_ordinal_exclusive"`
+}
+
+// firstRecord has the fields that tell the formats apart.
+type firstRecord struct {
+	Timestamp    jsonl.Raw `json:"timestamp"`
+	Ordinal      jsonl.Raw `json:"ordinal"`
+	Type         jsonl.Raw `json:"type"`
+	Payload      jsonl.Raw `json:"payload"`
+	ID           jsonl.Raw `json:"id"`
+	Instructions jsonl.Raw `json:"instructions"`
+	RecordType   jsonl.Raw `json:"record_type"`
+	Dir          jsonl.Raw `json:"dir"`
+	Message      jsonl.Raw `json:"msg"`
+	Method       jsonl.Raw `json:"method"`
+	Params       jsonl.Raw `json:"params"`
+}
+
+const uuidPattern = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
+
+var rolloutName = regexp.MustCompile(`^rollout-(?:.*-)??(` + uuidPattern + `)(?:_(` + uuidPattern + `))?\.jsonl(?:\.zst)?$`)
+
+func readHead(f *logfile.File) *head {
+	h := &head{file: f}
+	records := 0
+	if text, err := f.Open(); err == nil {
+		defer text.Close()
+		// A failure shows again, with its cause, when the file is read in full.
+		_ = jsonl.Scan(io.LimitReader(text, headBytes), func(_ int, r *firstRecord) bool {
+			records++
+			h.take(r)
+			return h.format == unknownFormat && records < headRecords
+		}, func(int, error) {})
+	}
+	name := rolloutName.FindStringSubmatch(filepath.Base(f.Path))
+	if name != nil && records == 0 && f.Size > 0 {
+		// Passing over a rollout that cannot be read would make it look missing.
+		h.format = rolloutFormat
+	}
+	h.identify(name)
+	return h
+}
+
+func (h *head) take(r *firstRecord) {
+	kind := r.Type.Text()
+	switch {
+	case r.Payload.Kind() == '{' && slices.Contains([]string{"session_meta", "response_item", "event_msg", "compacted", "turn_context"}, kind):
+		h.format, h.created = rolloutFormat, wire.Time(r.Timestamp)
+		if kind == "session_meta" {
+			_ = r.Payload.Decode(&h.meta) // The name of the file fills in for a damaged id.
+		}
+		h.paginated = h.meta.Mode == "paginated" || r.Ordinal != nil
+	case r.RecordType.Text() == "state":
+		h.format = rolloutFormat
+	case r.Type == nil && r.Timestamp != nil && r.ID != nil:
+		// The oldest rollouts start with a bare header.
+		h.meta.ID = r.ID.Text()
+		if r.Instructions != nil {
+			h.format = rolloutFormat
+		}
+	case r.Message.Kind() == '{' && slices.Contains([]string{"c2s", "s2c", "meta"}, r.Dir.Text()):
+		h.format = trafficFormat
+	case r.Params.Kind() == '{' && (strings.HasPrefix(r.Method.Text(), "thread/") || strings.HasPrefix(r.Method.Text(), "turn/")):
+		h.format = trafficFormat
+	}
+}
+
+// identify works out the ids, also for a file that was renamed or lost its first line.
+func (h *head) identify(name []string) {
+	if name == nil {
+		name = make([]string, 3)
+	}
+	h.thread = cmp.Or(h.meta.ID, name[1], filepath.Base(h.file.Path))
+	h.id = cmp.Or(name[2], h.thread)
+	if h.id == h.thread && h.meta.Base.Rollout != "" && (h.meta.ForkedFrom == "" || h.meta.Base.Rollout == h.thread) {
+		h.id = "unnamed-" + h.created.UTC().Format("20060102T150405.000")
+	}
+}
+
+// isRevert reports whether an undo started the file.
+func (h *head) isRevert() bool { return h.id != h.thread }

@@ -1,0 +1,67 @@
+// Package appserver reads logs of the JSON-RPC traffic between a client and
+// `codex app-server`. It pairs requests with responses, and says what each process
+// did to each thread.
+package appserver
+
+import "time"
+
+// Action is what a Step does.
+type Action int
+
+// The actions, with the fields of Step that each uses.
+const (
+	Nothing    Action = iota // a request that was refused or never answered
+	Load                     // Version; Ref: the source of a fork
+	Exit                     // OK
+	StartTurn                // Turn; Reason and Ref: the work that started it
+	EndTurn                  // Turn, OK
+	Prompt                   // Turn, Text; Reason: inherited if it is older than the log
+	Reply                    // Turn, Text
+	Call                     // ID, Turn, Name, Text
+	Result                   // ID, Turn, OK
+	Compact                  // ID, Turn
+	Send                     // ID, Turn, Text: input for a turn, which only the process holds
+	Queue                    // ID, Turn, Text: input that is stored until a turn is free
+	Unqueue                  // ID
+	SetGoal                  // ID, Turn, Text
+	RollBack                 // ID, Turns; Turn: the last one left
+	Revert                   // ID; Turn: the first one undone
+	RefuseUndo               // ID
+)
+
+// Reasons that steps give.
+const (
+	ReasonInherited = "inherited"
+	ReasonManual    = "manual"
+	ReasonGoal      = "goal"
+	ReasonQueue     = "queue"
+)
+
+// Step is one thing that a process did to a thread.
+type Step struct {
+	Action Action
+	// Process numbers the server processes of all logs, from 1.
+	Process string
+
+	ID, Turn, Ref, Name, Reason, Text, Version string
+	Turns                                      int
+	OK                                         bool
+
+	File string
+	Line int
+	// Time is zero in a log of bare lines. For a request it is when the client asked.
+	Time time.Time
+}
+
+// Thread is what the logs show of one thread.
+type Thread struct {
+	ID    string
+	Steps []*Step
+	// HasRequests is false if the logs hold only the server's side.
+	HasRequests bool
+
+	goal   *Step
+	paused bool
+	// queued finds a queued message by the id that the client or the server gave it.
+	queued map[string]*Step
+}

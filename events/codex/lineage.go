@@ -1,0 +1,113 @@
+package codex
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reentry/reentry/events"
+)
+
+// lineage keeps the states that the files of a thread go back to.
+type lineage struct {
+	*library
+	// wanted holds, for each rollout, the ordinals at which later ones cut it, in order.
+	wanted map[string][]int
+	saved  map[cut]*snapshot
+	// needed holds the rollouts that the current one is built from.
+	needed map[string]bool
+	read   map[string]bool
+}
+
+func newLineage(l *library, parts []part) *lineage {
+	g := &lineage{
+		library: l, wanted: map[string][]int{}, saved: map[cut]*snapshot{},
+		needed: map[string]bool{}, read: map[string]bool{},
+	}
+	for _, p := range parts {
+		if base := p.meta.Base; base.Rollout != "" {
+			g.wanted[base.Rollout] = append(g.wanted[base.Rollout], base.End)
+		}
+	}
+	for _, ends := range g.wanted {
+		slices.Sort(ends)
+	}
+	for h := parts[len(parts)-1].head; h != nil && !g.needed[h.id]; h = l.byID[h.meta.Base.Rollout] {
+		g.needed[h.id] = true
+	}
+	return g
+}
+
+// readRollouts emits the events of a thread that has rollouts.
+func (t *thread) readRollouts(l *library) error {
+	parts := l.parts(t.id)
+	g := newLineage(l, parts)
+	first := l.threads[t.id][0]
+	t.at = position{file: first.file.Path, line: 1, time: first.created}
+	t.hasRollout, t.paginated = true, first.paginated
+	t.setVersion(version(first.meta.Version))
+	t.start(first.meta.ForkedFrom)
+	for _, h := range l.copies[t.id] {
+		t.sink.Warn(h.file.Path, 0, "file skipped: it is another copy of "+l.byID[h.id].file.Path)
+	}
+	for _, p := range parts {
+		t.inheriting = p.thread != t.id
+		t.at = position{file: p.file.Path, line: 1, time: p.created}
+		t.enterRollout(g, p.head)
+		if err := t.readRollout(g, p); err != nil {
+			return err
+		}
+		g.read[p.id] = true
+	}
+	t.inheriting = false
+	t.finish()
+	return nil
+}
+
+// enterRollout takes the thread to the state that a file starts from.
+func (t *thread) enterRollout(g *lineage, h *head) {
+	base := &snapshot{}
+	if h.meta.Base.Rollout != "" {
+		base = g.saved[h.meta.Base]
+		t.emit(g.checkBase(h, base != nil))
+	} else if source := h.meta.ForkedFrom; source != "" && !h.isRevert() {
+		t.emitOwn(g.checkSource(source))
+	}
+	if h.isRevert() {
+		t.revert(base)
+	}
+	t.unrooted = base == nil || base.unrooted
+}
+
+func (g *lineage) checkBase(h *head, found bool) events.Event {
+	base := h.meta.Base
+	event := events.Event{Kind: events.ReferenceChecked, ID: base.Rollout, OK: found, Reason: "base"}
+	if !g.needed[h.id] {
+		event.Reason = "superseded"
+	}
+	switch target := g.byID[base.Rollout]; {
+	case found:
+	case target == nil:
+		event.Detail = "the history starts in the rollout with this id, which is not among the logs"
+	case g.read[target.id]:
+		event.Detail = fmt.Sprintf("the history needs that rollout up to ordinal %d, and it ends sooner", base.End)
+	default:
+		event.Detail = "that rollout is not older than the one that builds on it"
+	}
+	return event
+}
+
+func (g *lineage) checkSource(source string) events.Event {
+	event := events.Event{Kind: events.ReferenceChecked, ID: source, OK: g.has(source), Reason: "source"}
+	if !event.OK {
+		event.Detail = "the thread that this one was forked from is not among the logs, but the fork holds its own copy"
+	}
+	return event
+}
+
+// saveUpTo keeps the thread's state for each cut of a rollout at or before an ordinal.
+func (g *lineage) saveUpTo(rollout string, ordinal int, state func() *snapshot) {
+	for ends := g.wanted[rollout]; len(ends) > 0 && ends[0] <= ordinal; ends = ends[1:] {
+		g.saved[cut{rollout, ends[0]}] = state()
+		g.wanted[rollout] = ends[1:]
+	}
+}
