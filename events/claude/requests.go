@@ -25,6 +25,10 @@ type requests struct {
 	rebuilt bool
 	// pending is set until the reply to the latest request is read.
 	pending bool
+	// interrupted holds the lines of the requests that the next one did not build on.
+	interrupted map[uuid]int
+	// shared is set once a second writer has been reported.
+	shared bool
 
 	// cutAtSummary is set from a branch at a summary row to the next reply. Only
 	// the request shows whether that cut off the preserved rows, and preservedCut
@@ -44,10 +48,33 @@ func (q *requests) readBlob(r *record) {
 	}
 }
 
-func (q *requests) read(r *record, line int) {
-	if !startsWith(r.QuerySource, "sdk") && !startsWith(r.QuerySource, "repl_main_thread") && !startsWith(r.QuerySource, "agent") {
+func (t *thread) readRequest(r *record) {
+	if startsWith(r.QuerySource, "sdk") || startsWith(r.QuerySource, "repl_main_thread") || t.subagent && startsWith(r.QuerySource, "agent") {
+		t.noteWriter(r)
+		t.requests.read(r, t.line)
+	}
+}
+
+// noteWriter finds two processes in one file. A request builds on its own
+// process's last one, so one that builds on an earlier request shows that the
+// process was still there while another wrote.
+func (t *thread) noteWriter(r *record) {
+	q := &t.requests
+	base, _ := rawUUID(r.Base)
+	if base == q.id {
 		return
 	}
+	if line, ok := q.interrupted[base]; ok && !base.isZero() && !q.shared {
+		q.shared = true
+		for _, at := range []int{line, q.line} {
+			t.emit(events.Event{Kind: events.LogAppended, Process: fmt.Sprintf("at line %d", at), Line: at,
+				Detail: fmt.Sprintf("the request at line %d builds on the one at line %d, so that process was still running", t.line, line)})
+		}
+	}
+	q.interrupted[q.id] = q.line
+}
+
+func (q *requests) read(r *record, line int) {
 	var tail []jsonl.Raw
 	readable := r.Tail.Decode(&tail) == nil
 	base, _ := rawUUID(r.Base)

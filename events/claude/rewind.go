@@ -106,6 +106,9 @@ func (t *thread) undo(p promptIndex, e events.Event, stated bool) {
 	if prompt.undone {
 		return
 	}
+	if prompt.turn == t.turn.row {
+		t.leaveTurn()
+	}
 	prompt.undone, prompt.stated = true, stated
 	t.undone[prompt.digest] = p
 	e.Kind, e.ID, e.Turn = events.PromptUndone, t.promptID(p), t.rows.name(prompt.turn)

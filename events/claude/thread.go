@@ -9,8 +9,9 @@ import (
 // history of the process that wrote them, and what a loader would go by.
 type thread struct {
 	output
-	options logfile.Options
-	library *library
+	options  logfile.Options
+	library  *library
+	subagent bool
 	// version is the release that wrote the latest row.
 	version string
 	rules   rules

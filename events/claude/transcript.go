@@ -67,7 +67,7 @@ func (t *thread) read(r *record) {
 	case is(r.Type, "queue-operation"):
 		t.readQueueOperation(r)
 	case is(r.Type, "api-request"):
-		t.requests.read(r, t.line)
+		t.readRequest(r)
 	case is(r.Type, "api-request-blob"):
 		t.requests.readBlob(r)
 	default:
@@ -117,7 +117,8 @@ func (f *transcript) newThread(name string, client *clientView) *thread {
 		edits:   map[promptIndex]edit{},
 	}
 	t.rows.names = map[rowIndex]string{}
-	t.requests.blobs = map[uint64]span{}
+	t.subagent = f.session.subagent || name != f.session.name
+	t.requests.blobs, t.requests.interrupted = map[uint64]span{}, map[uuid]int{}
 	t.storage.bridges = map[rowIndex]rowIndex{}
 	t.fork.copies = map[uuid]promptIndex{}
 	unseen := unseenIn(true, client != nil, len(f.library.cursors[name]) > 0 || f.options.Thread == name && f.options.Cursor != "")

@@ -12,10 +12,15 @@ type turn struct {
 }
 
 func (t *thread) startTurn(i rowIndex) {
-	// Many releases write nothing at the end of a turn.
-	t.endTurn(t.turn.answered)
+	t.leaveTurn()
 	t.turn = turn{row: i, name: t.rows.name(i), open: true}
 	t.emit(events.Event{Kind: events.TurnStarted, Turn: t.turn.name})
+}
+
+// leaveTurn ends a turn by what follows it: many releases write nothing at its end.
+func (t *thread) leaveTurn() {
+	t.endTurn(t.turn.answered)
+	t.turn = turn{}
 }
 
 func (t *thread) endTurn(ok bool) {
@@ -39,7 +44,7 @@ func (t *thread) readReply(i rowIndex, r *record) {
 	t.compareRequest(r)
 	t.rows.at(i).step = t.top
 	reply := &r.Message.is
-	t.emitBlocks(reply.Content, true)
+	t.emitBlocks(reply.Content, true, "")
 	t.turn.answered = r.kind == replyRow && reply.Content.has("text")
 	if t.turn.answered && is(reply.StopReason, "end_turn") {
 		t.endTurn(true)
@@ -47,16 +52,20 @@ func (t *thread) readReply(i rowIndex, r *record) {
 }
 
 func (t *thread) readResult(i rowIndex, r *record) {
+	reason := ""
 	if call := t.rows.at(t.rows.at(i).parent); call.kind == callRow {
 		call.answered = true
+		if b := &t.storage.boundary; int(call.line) < t.rows.line(b.row) && call.step >= b.wall {
+			reason = "preserved"
+		}
 	}
-	t.emitBlocks(r.Message.is.Content, false)
+	t.emitBlocks(r.Message.is.Content, false, reason)
 }
 
-func (t *thread) emitBlocks(blocks content, fromModel bool) {
+func (t *thread) emitBlocks(blocks content, fromModel bool, reason string) {
 	for i := range blocks {
 		if e, ok := blocks[i].event(fromModel, t.options.Text); ok {
-			e.Turn = t.turn.name
+			e.Turn, e.Reason = t.turn.name, reason
 			t.emit(e)
 		}
 	}
