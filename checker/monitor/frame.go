@@ -99,6 +99,7 @@ func (m *Monitor) update(u update) {
 		r.current.value = value
 	}
 	m.thread.registers[u.fact.index].put(r.key, r.current)
+	m.explainRegister(u.fact, r)
 }
 
 func (f *fact) valueIn(c cell) ref.Val {

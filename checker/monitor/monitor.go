@@ -16,6 +16,9 @@ type Monitor struct {
 	// Triggered counts, for each of the program's rules, the events that gave it
 	// something to check.
 	Triggered []int
+	// With Explain set, Changes holds what the latest Step changed.
+	Explain bool
+	Changes []Change
 
 	program *Program
 	plans   map[events.Kind]*plan
@@ -34,6 +37,7 @@ func (p *Program) Monitor() *Monitor {
 // still run, and the first failure comes back as a *source.Error.
 func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	state.events++
+	m.Changes = nil
 	t := m.threadOf(state, event.Thread)
 	if event.Kind == events.ThreadStarted {
 		t.unseen = slices.Clone(event.Unseen)
@@ -56,6 +60,9 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	}
 	return violations, m.err
 }
+
+// Understood reports whether the latest event had a standard or a declared kind.
+func (m *Monitor) Understood() bool { return m.plan.kind != "" }
 
 func (m *Monitor) threadOf(state *State, name string) *thread {
 	t := state.threads[name]
@@ -105,6 +112,7 @@ func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered boo
 	}
 	if next != past.state {
 		m.oblige(c.check, key, next)
+		m.explainObligation(c.check, key, past.state, next)
 	}
 	if c.Sweep && deadline {
 		*violations = append(*violations, m.sweep(c.check)...)

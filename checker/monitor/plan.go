@@ -14,6 +14,8 @@ import (
 // plan is the work that events of one kind can cause. cel-go evaluates each
 // expression with only the kind known; what that decides is never run again.
 type plan struct {
+	// kind is empty in the plan for kinds that no policy knows.
+	kind events.Kind
 	// constants holds, by index, the plain facts that the kind decides.
 	constants []ref.Val
 	updates   []update
@@ -53,7 +55,7 @@ func (p *Program) planFor(kind events.Kind) *plan {
 }
 
 func (p *Program) plan(kind events.Kind) *plan {
-	planner := planner{kind: kind, plan: &plan{constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
+	planner := planner{plan: &plan{kind: kind, constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
 	for _, f := range p.facts {
 		planner.addFact(f)
 	}
@@ -67,7 +69,6 @@ func (p *Program) plan(kind events.Kind) *plan {
 }
 
 type planner struct {
-	kind events.Kind
 	plan *plan
 	// steady marks the unkeyed registers that this kind cannot change.
 	steady []bool
@@ -102,8 +103,8 @@ func (p *planner) fold(f *formula, valueOf func(input) ref.Val) ref.Val {
 		value := f.inputs[i].Constant
 		if f.inputs[i].fact != nil {
 			value = valueOf(f.inputs[i])
-		} else if name == "event.kind" && p.kind != "" {
-			value = types.String(p.kind)
+		} else if name == "event.kind" && p.plan.kind != "" {
+			value = types.String(p.plan.kind)
 		}
 		if value != nil {
 			known[name] = value

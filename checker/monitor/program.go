@@ -82,9 +82,6 @@ func Link(rules []*policy.Rule) *Program {
 // ReadsText reports whether any rule looks at the text of an event.
 func (p *Program) ReadsText() bool { return p.readsText }
 
-// Kinds returns the standard kinds and those that the policies declare.
-func (p *Program) Kinds() []events.Kind { return p.kinds }
-
 type linker struct {
 	program *Program
 	linked  map[*policy.Fact]*fact

@@ -10,6 +10,8 @@ import (
 	"github.com/reentry/reentry/spec/policy"
 )
 
+const redacted = "[redacted]"
+
 // Violation is a check that does not hold.
 type Violation struct {
 	Rule *policy.Rule
@@ -40,7 +42,7 @@ func (m *Monitor) show(f *formula) string {
 		m.fail(err)
 		return "?"
 	case m.Redact && f.showsText && kind != types.BoolKind && kind != types.IntKind:
-		return "[redacted]"
+		return redacted
 	case f.showsText:
 		return Excerpt(expr.Plain(value))
 	}

@@ -60,3 +60,9 @@ func All() []*policy.Policy {
 	compiling.Wait()
 	return policies
 }
+
+// Holds reports whether a rule comes from a built-in policy.
+func Holds(rule *policy.Rule) bool {
+	own, ok := Policy(rule.ID)
+	return ok && rule.Policy.File.Name == own.File.Name && rule.Policy.File.Text == own.File.Text
+}

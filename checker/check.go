@@ -1,0 +1,160 @@
+package checker
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/logs"
+	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+const defaultMaxFindings = 50_000
+
+// Options say how logs and traces are judged.
+type Options struct {
+	// Policies hold the rules. Give spec.Builtin() for the built-in ones.
+	Policies []*spec.Policy
+	// FailOn is the least severity that fails the check. The default is Error.
+	FailOn Severity
+	// Require lists rules that must be triggered for the check to pass.
+	Require []string
+	// Baseline holds the fingerprints of accepted findings. Each entry suppresses one.
+	Baseline []string
+	// Redact keeps the conversation's text out of the report.
+	Redact bool
+	// MaxFindings caps the findings kept for each rule. The default is 50,000.
+	MaxFindings int
+	// Shard, if set, checks only its share of the threads.
+	Shard Shard
+
+	// Observe, if set, sees each event in order, with the facts and obligations
+	// that it changed. It must not keep the event.
+	Observe func(event *events.Event, changes []Change)
+	// Progress, if set, is called now and then with the bytes read so far.
+	Progress func(done, total int64)
+}
+
+// Check judges a trace. The error is for wrong options; what is wrong with the
+// trace is in the report.
+func Check(trace []events.Event, options Options) (*Report, error) {
+	run, err := newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	run.judgeAll([]logfile.Unit{{Read: func(_ logfile.Options, sink logfile.Sink) error {
+		for _, event := range trace {
+			sink.Emit(&event)
+		}
+		return nil
+	}}})
+	return run.conclude(), nil
+}
+
+// CheckLogs judges the logs and traces at the paths: files, folders, or "-" for
+// standard input. An input that cannot be used is in the report's Errors, and
+// the others are still checked.
+func CheckLogs(paths []string, options Options) (*Report, error) {
+	run, err := newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	inputs := logs.Find(paths)
+	defer inputs.Close()
+	if options.Progress != nil {
+		defer every(100*time.Millisecond, func() { options.Progress(inputs.Progress()) })()
+	}
+	run.report.Errors = problems(inputs.Errors)
+	run.report.Logs.Files, run.report.Logs.PassedOver = len(inputs.Files), inputs.PassedOver
+	run.judgeAll(slices.DeleteFunc(inputs.Units(), options.Shard.leavesOut))
+	return run.conclude(), nil
+}
+
+// run is one check in progress.
+type run struct {
+	options Options
+	program *monitor.Program
+	// accepted counts the entries of the baseline, by fingerprint.
+	accepted map[string]int
+	tally
+}
+
+func newRun(options Options) (*run, error) {
+	options.MaxFindings = cmp.Or(options.MaxFindings, defaultMaxFindings)
+	policies, err := spec.Select(options.Policies, spec.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	var rules []*policy.Rule
+	var ids []string
+	for _, p := range policies {
+		for _, rule := range p.Compiled().Rules {
+			rules, ids = append(rules, rule), append(ids, rule.ID)
+		}
+	}
+	if len(rules) == 0 {
+		return nil, errors.New("no rule is in force, so nothing would be checked")
+	}
+	for _, id := range options.Require {
+		if !slices.Contains(ids, id) {
+			return nil, suggest.Unknown("required rule", id, ids)
+		}
+	}
+	r := &run{options: options, program: monitor.Link(rules), accepted: map[string]int{}, tally: newTally(rules)}
+	for _, fingerprint := range options.Baseline {
+		r.accepted[fingerprint]++
+	}
+	return r, nil
+}
+
+// judgeAll judges the units on all cores, and adds them up in their own order.
+func (r *run) judgeAll(units []logfile.Unit) {
+	workers := runtime.GOMAXPROCS(0)
+	if r.options.Observe != nil {
+		workers = 1
+	}
+	results := make([]chan *judge, len(units))
+	for i := range results {
+		results[i] = make(chan *judge, 1)
+	}
+	var next atomic.Int64
+	for range workers {
+		go func() {
+			for i := int(next.Add(1) - 1); i < len(units); i = int(next.Add(1) - 1) {
+				results[i] <- r.judge(units[i])
+			}
+		}()
+	}
+	for _, result := range results {
+		r.add(<-result)
+	}
+}
+
+// every calls tick at each interval, until the function that it returns is called.
+func every(interval time.Duration, tick func()) (stop func()) {
+	ticker, done := time.NewTicker(interval), make(chan struct{})
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		for {
+			select {
+			case <-ticker.C:
+				tick()
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		ticking.Wait()
+	}
+}

@@ -1,0 +1,142 @@
+package checker
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/logs"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+// RestoreVerdict says whether a restart gives the model what it should.
+type RestoreVerdict string
+
+// The verdicts of Restore.
+const (
+	Durable RestoreVerdict = "durable"
+	// NotDurable: undone text returns, kept text is lost, or an acknowledged undo is not stored.
+	NotDurable RestoreVerdict = "not-durable"
+	// Unresolved: the cursor or its source is gone.
+	Unresolved RestoreVerdict = "unresolved"
+	// AtRisk: right by the loader's rules, but a source still in play holds undone text.
+	AtRisk RestoreVerdict = "at-risk"
+)
+
+// RestoreOptions say which restart to predict.
+type RestoreOptions struct {
+	// Thread, if set, is the one thread to restore: its id, or a start of it that no other shares.
+	Thread string
+	// Version, if set, is the host release that restarts.
+	Version string
+	// Cursor, if set, is where to resume. It needs Thread if the logs hold several.
+	Cursor string
+	// Redact keeps the conversation's text out of the report.
+	Redact bool
+}
+
+// RestoreReport is the result of Restore.
+type RestoreReport struct {
+	Threads []Restoration `json:"threads"`
+	// Errors are inputs that could not be read. They prove nothing either way.
+	Errors   []Problem `json:"errors,omitempty"`
+	Warnings []Problem `json:"warnings,omitempty"`
+}
+
+// Restoration is what a restart would give the model in one thread.
+type Restoration struct {
+	Thread  string         `json:"thread"`
+	Verdict RestoreVerdict `json:"verdict"`
+	// Prompts has the text of each user prompt that the model would get, oldest first.
+	Prompts []string `json:"prompts"`
+	// Reasons explain any verdict but Durable.
+	Reasons []string `json:"reasons,omitempty"`
+	// Loader is the host and release whose rules were applied.
+	Loader string `json:"loader,omitzero"`
+	// History has every prompt of the thread, in the order first seen.
+	History []PromptFate  `json:"history"`
+	Cursor  *CursorResult `json:"cursor,omitzero"`
+}
+
+// PromptFate says what became of one prompt.
+type PromptFate struct {
+	ID string `json:"id"`
+	// Fate is kept, summarised, switched, undone, lost or returned.
+	Fate string `json:"fate"`
+	// Text is a short excerpt.
+	Text string `json:"text"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// CursorResult says whether a cursor resolves, and if not, what would serve it.
+type CursorResult struct {
+	ID       string `json:"id"`
+	Resolves bool   `json:"resolves"`
+	Reason   string `json:"reason,omitzero"`
+	// Session can still serve the cursor, which it knows as Cursor, by the Route "resume" or "fork".
+	Session string `json:"session,omitzero"`
+	Cursor  string `json:"cursor,omitzero"`
+	Route   string `json:"route,omitzero"`
+}
+
+// Restore says what a restart would give the model, for the logs at the paths.
+// The error is for wrong options.
+func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
+	inputs := logs.Find(paths)
+	defer inputs.Close()
+	units := inputs.Units()
+	threads := threadsOf(units)
+	var err error
+	if options.Thread, err = chooseThread(threads, options); err != nil && len(inputs.Errors) == 0 {
+		return nil, err
+	}
+	if options.Cursor != "" && options.Thread != "" && !slices.Contains(threads, options.Thread) {
+		// The session has no file, but a fork of it may still serve the cursor.
+		units = inputs.Units(events.Event{Kind: events.CursorUsed, Thread: options.Thread, ID: options.Cursor})
+	}
+	report := &RestoreReport{Errors: problems(inputs.Errors)}
+	for _, unit := range units {
+		if err == nil && (options.Thread == "" || unit.Threads == nil || slices.Contains(unit.Threads, options.Thread)) {
+			restoreUnit(report, unit, options)
+		}
+	}
+	if options.Thread != "" && len(report.Threads) == 0 && len(report.Errors) == 0 {
+		reason := "none of the logs holds this thread"
+		if hint := suggest.Hint(options.Thread, threads); hint != "" {
+			reason += "; " + hint
+		}
+		report.Threads = []Restoration{{Thread: options.Thread, Verdict: Unresolved, Reasons: []string{reason}}}
+	}
+	return report, nil
+}
+
+func threadsOf(units []logfile.Unit) []string {
+	var threads []string
+	for _, unit := range units {
+		threads = append(threads, unit.Threads...)
+	}
+	return threads
+}
+
+func chooseThread(threads []string, options RestoreOptions) (string, error) {
+	if slices.Contains(threads, options.Thread) || options.Thread == "" && options.Cursor == "" {
+		return options.Thread, nil
+	}
+	matches := slices.DeleteFunc(slices.Clone(threads), func(id string) bool { return !strings.HasPrefix(id, options.Thread) })
+	// A subagent's thread may be named after its session's.
+	if len(matches) > 0 && !slices.ContainsFunc(matches, func(id string) bool { return !strings.HasPrefix(id, matches[0]) }) {
+		return matches[0], nil
+	}
+	switch listed := strings.Join(matches[:min(len(matches), 10)], ", "); {
+	case len(matches) == 0:
+		return options.Thread, nil
+	case options.Thread == "":
+		return "", errors.New("a cursor belongs to one thread, so name one of these: " + listed)
+	default:
+		return "", fmt.Errorf("%d threads start with %q: %s", len(matches), options.Thread, listed)
+	}
+}

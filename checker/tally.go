@@ -1,0 +1,114 @@
+package checker
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+// tally adds up the units of a run.
+type tally struct {
+	report *Report
+	rules  map[string]*RuleResult
+	// kept counts findings by rule, and suppressed by fingerprint.
+	kept, suppressed   map[string]int
+	warned             map[Problem]bool
+	failed, understood bool
+}
+
+func newTally(rules []*policy.Rule) tally {
+	t := tally{
+		report: &Report{Rules: make([]RuleResult, len(rules)), Logs: &LogSummary{Ignored: map[string]int{}}},
+		rules:  map[string]*RuleResult{}, kept: map[string]int{}, suppressed: map[string]int{}, warned: map[Problem]bool{},
+	}
+	for i, rule := range rules {
+		t.report.Rules[i] = RuleResult{ID: rule.ID, Severity: Severity(rule.Severity), Description: rule.Description}
+		t.rules[rule.ID] = &t.report.Rules[i]
+	}
+	return t
+}
+
+func (r *run) add(j *judge) {
+	report := r.report
+	for _, finding := range j.findings {
+		r.addFinding(finding)
+	}
+	r.failed, r.understood = r.failed || j.omittedFailure, r.understood || j.understood
+	for i := range report.Rules {
+		rule := &report.Rules[i]
+		rule.Triggered += j.monitor.Triggered[i]
+		rule.Findings += j.omitted[rule.ID]
+		report.Omitted += j.omitted[rule.ID]
+		gap := j.gaps[rule.ID].Join(monitor.Gap{Threads: rule.Undecided, Kinds: rule.Needs})
+		rule.Undecided, rule.Needs = gap.Threads, gap.Kinds
+	}
+	report.Logs.Threads += j.threads
+	report.Logs.Events += j.events
+	for _, what := range slices.Sorted(maps.Keys(j.ignored)) {
+		report.Logs.Ignored[what] += j.ignored[what]
+	}
+	report.Warnings = append(report.Warnings, r.unseen(j.allWarnings())...)
+	report.Errors = append(report.Errors, r.unseen(j.errors)...)
+}
+
+// unseen drops the problems that another unit, sharing the file, has reported.
+func (t *tally) unseen(problems []Problem) []Problem {
+	return slices.DeleteFunc(problems, func(p Problem) bool {
+		seen := t.warned[p]
+		t.warned[p] = true
+		return seen
+	})
+}
+
+func (r *run) addFinding(finding Finding) {
+	if r.suppressed[finding.Fingerprint] < r.accepted[finding.Fingerprint] {
+		r.suppressed[finding.Fingerprint]++
+		r.report.Suppressed++
+		return
+	}
+	r.rules[finding.Rule].Findings++
+	r.failed = r.failed || finding.Severity.Reaches(r.options.FailOn)
+	if r.kept[finding.Rule]++; r.kept[finding.Rule] > r.options.MaxFindings {
+		r.report.Omitted++
+		return
+	}
+	r.report.Findings = append(r.report.Findings, finding)
+}
+
+func (r *run) conclude() *Report {
+	report := r.report
+	report.Doubts = r.doubts()
+	switch {
+	case r.failed:
+		report.Verdict = Fail
+	case len(report.Doubts) > 0:
+		report.Verdict = Inconclusive
+	default:
+		report.Verdict = Pass
+	}
+	return report
+}
+
+func (r *run) doubts() []string {
+	var doubts []string
+	triggered := slices.ContainsFunc(r.report.Rules, func(rule RuleResult) bool { return rule.Triggered > 0 })
+	switch shard := r.options.Shard; {
+	case len(r.report.Errors) > 0:
+		doubts = append(doubts, "not every input could be checked")
+	case r.report.Logs.Events == 0 && shard.Count > 1:
+		doubts = append(doubts, fmt.Sprintf("no events fall in shard %d/%d", shard.Index, shard.Count))
+	case r.report.Logs.Events == 0:
+		doubts = append(doubts, "there were no events to check")
+	case !r.understood && !triggered:
+		doubts = append(doubts, "no event has a kind that the rules know")
+	}
+	for _, id := range r.options.Require {
+		if r.rules[id].Triggered == 0 {
+			doubts = append(doubts, fmt.Sprintf("the required rule %s never triggered", id))
+		}
+	}
+	return doubts
+}

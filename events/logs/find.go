@@ -1,0 +1,173 @@
+// Package logs finds the logs among the paths that a user names, and groups them
+// into units of whole threads.
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/native"
+)
+
+// Inputs are the logs found. Close them after use.
+type Inputs struct {
+	Files []*logfile.File
+	// PassedOver counts the files in folders that are not logs.
+	PassedOver int
+	// Errors has one entry for each input that cannot be used.
+	Errors []error
+
+	byHost [][]*logfile.File
+	traces []*logfile.File
+	seen   map[string]bool
+	spools []*os.File
+}
+
+// Find looks at each path: a file, a folder to search, or "-" for standard input.
+func Find(paths []string) *Inputs {
+	in := &Inputs{byHost: make([][]*logfile.File, len(hosts)), seen: map[string]bool{}}
+	for _, path := range paths {
+		in.fail(path, in.addPath(path))
+	}
+	return in
+}
+
+func (in *Inputs) fail(path string, err error) {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if err != nil {
+		in.Errors = append(in.Errors, fmt.Errorf("%s: %w", path, err))
+	}
+}
+
+func (in *Inputs) addPath(path string) error {
+	if path == "-" {
+		return in.addStream("<stdin>", os.Stdin)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		// The separator makes the walk enter a folder that is a symbolic link.
+		return filepath.WalkDir(path+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
+			if err == nil {
+				err = in.addFound(path)
+			}
+			in.fail(path, err)
+			return nil
+		})
+	case info.Mode().IsRegular():
+		return in.add(&logfile.File{Path: path, Size: info.Size()}, true)
+	}
+	pipe, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer pipe.Close()
+	return in.addStream(path, pipe)
+}
+
+func (in *Inputs) addFound(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil && hasLogName(path):
+		return err
+	case err == nil && info.Mode().IsRegular():
+		return in.add(&logfile.File{Path: path, Size: info.Size()}, false)
+	case err != nil || !info.IsDir():
+		in.PassedOver++
+	}
+	return nil
+}
+
+// addStream copies a pipe to a private file, since readers take several passes.
+func (in *Inputs) addStream(name string, stream io.Reader) error {
+	spool, err := os.CreateTemp("", "reentry-")
+	if err != nil {
+		return err
+	}
+	in.spools = append(in.spools, spool)
+	_ = os.Remove(spool.Name()) // Where an open file cannot be removed, Close does it.
+	size, err := io.Copy(spool, stream)
+	if err != nil {
+		return err
+	}
+	return in.add(&logfile.File{Path: name, Size: size, Content: spool}, true)
+}
+
+func (in *Inputs) add(f *logfile.File, named bool) error {
+	if in.repeats(f) {
+		return nil
+	}
+	group, err := in.classify(f, named)
+	switch {
+	case group != nil:
+		*group = append(*group, f)
+		in.Files = append(in.Files, f)
+	case err == nil:
+		in.PassedOver++
+	}
+	return err
+}
+
+func (in *Inputs) repeats(f *logfile.File) bool {
+	path, err := filepath.Abs(f.Path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return false
+	}
+	repeated := in.seen[path]
+	in.seen[path] = true
+	return repeated
+}
+
+// Units groups the logs into threads. Cursors, and trace files that hold nothing
+// else, go to the host that can resolve them.
+func (in *Inputs) Units(cursors ...events.Event) []logfile.Unit {
+	resolvable := false
+	for i, h := range hosts {
+		resolvable = resolvable || h.takesCursors && len(in.byHost[i]) > 0
+	}
+	var traces, units []logfile.Unit
+	for _, f := range in.traces {
+		unit := native.Unit(f)
+		if resolvable {
+			if saved, remarks := native.Cursors(f); saved != nil {
+				cursors, unit = append(cursors, saved...), remarks
+			}
+		}
+		traces = append(traces, unit)
+	}
+	for i, h := range hosts {
+		if len(in.byHost[i]) > 0 {
+			units = append(units, h.plan(in.byHost[i], cursors)...)
+		}
+	}
+	return append(units, traces...)
+}
+
+// Progress returns how many of the logs' bytes have been read.
+func (in *Inputs) Progress() (done, total int64) {
+	for _, f := range in.Files {
+		done, total = done+f.Reached(), total+f.Size
+	}
+	return done, total
+}
+
+// Close removes the copies of pipes.
+func (in *Inputs) Close() {
+	for _, spool := range in.spools {
+		_ = spool.Close()
+		_ = os.Remove(spool.Name())
+	}
+}
