@@ -49,9 +49,7 @@ func (t *Thread) Observe(r *mock.Request) {
 			t.compare(p, r)
 		}
 	}
-	if r.Kind == mock.Turn {
-		t.pairTools(r)
-	}
+	t.pairTools(r)
 	t.answer(r)
 }
 
@@ -99,12 +97,16 @@ func (t *Thread) pairTools(r *mock.Request) {
 	for _, id := range slices.Concat(r.Calls, r.Results) {
 		called, returned := slices.Contains(r.Calls, id), slices.Contains(r.Results, id)
 		switch {
-		case called != returned && !slices.Contains(t.unpaired, id):
+		case called != returned && r.Kind == mock.Turn && !slices.Contains(t.unpaired, id):
 			t.unpaired = append(t.unpaired, id)
 			t.emit(events.Event{Kind: events.ToolUnpaired, ID: id, Detail: fmt.Sprintf("request %d holds only one of the call and its result", r.N)})
 		case called && returned && !slices.Contains(t.answered, id):
 			t.answered = append(t.answered, id)
-			t.emit(events.Event{Kind: events.ToolResult, ID: id, Turn: t.running, OK: true})
+			result := events.Event{Kind: events.ToolResult, ID: id, Turn: t.running, OK: true}
+			if len(r.Summarised) > 0 {
+				result.Reason = "preserved"
+			}
+			t.emit(result)
 		}
 	}
 }
