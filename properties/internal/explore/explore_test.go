@@ -168,3 +168,36 @@ func TestCase(t *testing.T) {
 		}
 	})
 }
+
+func TestExplainsKeepsDistinctFailuresOfOneRule(t *testing.T) {
+	writes := func(steps []Action, size string) bool {
+		return slices.ContainsFunc(steps, Action{Name: "write", Args: []string{size}}.is)
+	}
+	result := mustSearch(t, newStore, Options{Runs: 2000, Steps: 12, KeepGoing: true, Explains: func(known, steps []Action) bool {
+		return !writes(known, "2") || writes(steps, "2")
+	}})
+	var got []string
+	for _, f := range result.Failures {
+		if f.ID == "lost" {
+			got = append(got, fmt.Sprint(f.Steps))
+		}
+	}
+	if want := []string{minima["lost"], "[write(1) write(1) write(1) write(1) crash]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSimplerStepsTakeThePlaceOfOthers(t *testing.T) {
+	simpler := func(a Action) []Action {
+		if a.String() == "write(1)" {
+			return []Action{{Name: "write", Args: []string{"2"}}}
+		}
+		return nil
+	}
+	for seed := range uint64(100) {
+		result := mustSearch(t, newStore, Options{Seed: seed, Runs: 200, Steps: 12, Costly: true, Simpler: simpler})
+		if f := result.Failures[0]; slices.ContainsFunc(f.Steps, func(a Action) bool { return simpler(a) != nil }) {
+			t.Errorf("seed %d: got %v", seed, f.Steps)
+		}
+	}
+}

@@ -21,8 +21,11 @@ type Run[S System] struct {
 // chooser picks the next step, or ends the run.
 type chooser func(enabled []Action) (Action, bool)
 
+// filter says whether the failure id counts, when it comes after these steps.
+type filter func(id string, steps []Action) bool
+
 // execute runs a new system until next ends the run or a wanted rule fails.
-func execute[S System](ctx context.Context, start Start[S], next chooser, wanted func(id string) bool) (run Run[S], err error) {
+func execute[S System](ctx context.Context, start Start[S], next chooser, wanted filter) (run Run[S], err error) {
 	if err := ctx.Err(); err != nil {
 		return run, err
 	}
@@ -40,7 +43,7 @@ func execute[S System](ctx context.Context, start Start[S], next chooser, wanted
 			return run, &StepError{Steps: run.Steps, Err: err}
 		}
 		for _, id := range failed {
-			if wanted(id) && !slices.Contains(run.Failed, id) {
+			if wanted(id, run.Steps) && !slices.Contains(run.Failed, id) {
 				run.Failed = append(run.Failed, id)
 			}
 		}
@@ -73,7 +76,7 @@ func Replay[S System](ctx context.Context, start Start[S], steps []Action, pinne
 		steps = steps[1:]
 		return find(enabled, step)
 	}
-	return execute(ctx, start, next, func(id string) bool { return len(pinned) == 0 || slices.Contains(pinned, id) })
+	return execute(ctx, start, next, func(id string, _ []Action) bool { return len(pinned) == 0 || slices.Contains(pinned, id) })
 }
 
 // skipping takes those of the steps that are enabled when their turn comes, so

@@ -20,8 +20,14 @@ type Options struct {
 	Weights map[string]float64
 	// KeepGoing goes on after a failure, to collect one for each id.
 	KeepGoing bool
-	// Costly says that a run takes seconds, so shrinking only removes steps.
+	// Explains, if set, lets KeepGoing collect several failures for one id: a run's
+	// failure is new unless the shrunk steps of a known one explain the run's steps.
+	Explains func(known, steps []Action) bool
+	// Costly says that a run takes seconds, so shrinking tries no pairs of edits.
 	Costly bool
+	// Simpler, if set, gives the actions that shrinking may put in a step's place.
+	// It must not lead in a circle.
+	Simpler func(Action) []Action
 	// Progress, if set, is called after every run, also while shrinking.
 	Progress func(Progress)
 }
@@ -117,8 +123,10 @@ func (s *search[S]) sample(ctx context.Context, p plan) error {
 	return nil
 }
 
-func (s *search[S]) isNew(id string) bool {
-	return !slices.ContainsFunc(s.result.Failures, func(f Failure[S]) bool { return f.ID == id })
+func (s *search[S]) isNew(id string, steps []Action) bool {
+	return !slices.ContainsFunc(s.result.Failures, func(f Failure[S]) bool {
+		return f.ID == id && (s.opts.Explains == nil || s.opts.Explains(f.Steps, steps))
+	})
 }
 
 func (s *search[S]) report(shrinking string, length int) {

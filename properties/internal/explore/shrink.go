@@ -12,16 +12,19 @@ import (
 func (s *search[S]) shrink(ctx context.Context, failure *Failure[S]) error {
 	k := shrinker[S]{search: s, failure: failure, tried: map[string]bool{}}
 	for {
-		before := len(failure.Steps)
+		before := key(failure.Steps)
 		if err := k.removeChunks(ctx); err != nil {
 			return err
 		}
-		if len(failure.Steps) == before && !s.opts.Costly {
+		if err := k.simplify(ctx); err != nil {
+			return err
+		}
+		if key(failure.Steps) == before && !s.opts.Costly {
 			if err := k.rewrite(ctx); err != nil {
 				return err
 			}
 		}
-		if len(failure.Steps) == before {
+		if key(failure.Steps) == before {
 			break
 		}
 	}
@@ -53,6 +56,24 @@ func (k *shrinker[S]) removeChunks(ctx context.Context) error {
 	return nil
 }
 
+// simplify tries each step's simpler forms in its place, and keeps the first that works.
+func (k *shrinker[S]) simplify(ctx context.Context) error {
+	for i := 0; k.opts.Simpler != nil && i < len(k.failure.Steps); i++ {
+		for _, simpler := range k.opts.Simpler(k.failure.Steps[i]) {
+			candidate := slices.Clone(k.failure.Steps)
+			candidate[i] = simpler
+			kept, err := k.try(ctx, candidate)
+			if err != nil {
+				return err
+			}
+			if kept {
+				break
+			}
+		}
+	}
+	return nil
+}
+
 // rewrite tries the edits that get past a run from which no single step can go,
 // and stops at the first that works.
 func (k *shrinker[S]) rewrite(ctx context.Context) error {
@@ -66,8 +87,9 @@ func (k *shrinker[S]) rewrite(ctx context.Context) error {
 	return nil
 }
 
-// try runs the candidate, and keeps the steps up to the failure if they are fewer.
-func (k *shrinker[S]) try(ctx context.Context, candidate []Action) (shorter bool, err error) {
+// try runs the candidate, which is shorter or simpler than the failure's steps,
+// and keeps it up to the failure if there is one.
+func (k *shrinker[S]) try(ctx context.Context, candidate []Action) (kept bool, err error) {
 	name := key(candidate)
 	if k.tried[name] {
 		return false, nil
@@ -75,16 +97,18 @@ func (k *shrinker[S]) try(ctx context.Context, candidate []Action) (shorter bool
 	k.tried[name] = true
 
 	next := limitFaults(k.opts.MaxFaults, skipping(candidate))
-	run, err := execute(ctx, k.start, next, func(id string) bool { return id == k.failure.ID })
+	run, err := execute(ctx, k.start, next, func(id string, steps []Action) bool {
+		return id == k.failure.ID && k.isNew(id, steps)
+	})
 	if err != nil {
 		return false, err
 	}
 	k.tried[key(run.Steps)] = true
-	if shorter = len(run.Failed) > 0 && len(run.Steps) < len(k.failure.Steps); shorter {
+	if kept = len(run.Failed) > 0; kept {
 		k.failure.Run = run
 	}
 	k.report(k.failure.ID, len(k.failure.Steps))
-	return shorter, nil
+	return kept, nil
 }
 
 func withoutPairs(steps []Action) iter.Seq[[]Action] {
