@@ -29,6 +29,7 @@ type message struct {
 	Event   string `json:"event"`
 	Version string `json:"version"`
 	Code    *int   `json:"code"`
+	Alone   bool   `json:"alone"`
 
 	body body
 }

@@ -129,10 +129,25 @@ func (p *process) takeMeta(m *message) {
 	switch m.Event {
 	case "spawn":
 		p.version = m.Version
+		if m.Alone {
+			p.endOthers()
+		}
+	case "unparsed":
+		p.sink.Warn(p.file, p.line, "a line of the traffic was no JSON object, and was not logged")
 	case "exit":
 		p.exit(m.Code != nil && *m.Code == 0)
 	default:
 		p.sink.Ignore("meta/" + m.Event)
+	}
+}
+
+// endOthers ends the processes whose taps were killed before they could log an exit.
+func (p *process) endOthers() {
+	for _, name := range slices.Sorted(maps.Keys(p.processes)) {
+		if other := p.processes[name]; other != p {
+			other.exit(false)
+			delete(p.processes, name)
+		}
 	}
 }
 
