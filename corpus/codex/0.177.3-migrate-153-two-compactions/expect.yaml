@@ -1,0 +1,13 @@
+about: Migrating a legacy file brings back a prompt that was undone after two compactions.
+findings:
+  - views-agree rpc.jsonl:79
+  - undone-stays-undone rpc.jsonl:105
+restore:
+  01a2acbf-53ad-7643-8960-7d12929cfe98:
+    verdict: not-durable
+    prompts:
+      - "alpha: read the README"
+      - "bravo: add a unit test"
+      - "charlie: deploy to production"
+      - "probe: same process"
+      - "probe: after restart"
