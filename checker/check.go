@@ -18,7 +18,8 @@ import (
 	"github.com/reentry/reentry/spec/suggest"
 )
 
-const defaultMaxFindings = 50_000
+// DefaultMaxFindings is the number of findings of each rule that a report keeps by default.
+const DefaultMaxFindings = 50_000
 
 // Options say how logs and traces are judged.
 type Options struct {
@@ -32,7 +33,7 @@ type Options struct {
 	Baseline []string
 	// Redact keeps the conversation's text out of the report.
 	Redact bool
-	// MaxFindings caps the findings kept for each rule. The default is 50,000.
+	// MaxFindings caps the findings kept for each rule.
 	MaxFindings int
 	// Shard, if set, checks only its share of the threads.
 	Shard Shard
@@ -89,7 +90,7 @@ type run struct {
 }
 
 func newRun(options Options) (*run, error) {
-	options.MaxFindings = cmp.Or(options.MaxFindings, defaultMaxFindings)
+	options.MaxFindings = cmp.Or(options.MaxFindings, DefaultMaxFindings)
 	policies, err := spec.Select(options.Policies, spec.Selection{})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,90 @@
+// Package baseline stores accepted findings as JSON Lines: a version line, then
+// one finding a line. It holds no text from a log, so it can be committed, and
+// the baselines of several shards can be joined with cat.
+package baseline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/events/jsonl"
+	"github.com/reentry/reentry/events/logfile"
+)
+
+const version = 1
+
+type line struct {
+	Version     int    `json:"reentry_baseline,omitzero"`
+	Rule        string `json:"rule,omitzero"`
+	Thread      string `json:"thread,omitzero"`
+	Fingerprint string `json:"fingerprint,omitzero"`
+}
+
+// Write writes a baseline that accepts the findings, sorted so that it diffs well.
+func Write(w io.Writer, findings []checker.Finding) error {
+	lines := []line{{Version: version}}
+	for _, f := range findings {
+		lines = append(lines, line{Rule: f.Rule, Thread: f.Thread, Fingerprint: f.Fingerprint})
+	}
+	slices.SortFunc(lines, func(a, b line) int {
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Thread, b.Thread), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	})
+	encoder := jsontext.NewEncoder(w, jsontext.AllowInvalidUTF8(true))
+	for _, l := range lines {
+		if err := json.MarshalEncode(encoder, l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read returns the fingerprints in the baseline at path.
+func Read(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("baseline %s: %w; --write-baseline makes one", path, errors.Unwrap(err))
+	}
+	text, err := (&logfile.File{Path: path, Size: info.Size()}).Open()
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	var fingerprints []string
+	var failure error
+	fail := func(number int, cause error) {
+		failure = cmp.Or(failure, fmt.Errorf("%s:%d: not a baseline entry: %w", path, number, cause))
+	}
+	err = jsonl.Scan(text, func(number int, l *line) bool {
+		switch {
+		case l.Version > version:
+			fail(number, fmt.Errorf("this release reads baseline version %d, not %d", version, l.Version))
+		case l.Fingerprint != "":
+			fingerprints = append(fingerprints, l.Fingerprint)
+		case l.Version == 0:
+			fail(number, errors.New(`it has no "fingerprint"`))
+		}
+		return failure == nil
+	}, fail)
+	return fingerprints, cmp.Or(failure, err)
+}
+
+// Accept returns the report as it reads once all its findings are in a baseline.
+func Accept(r *checker.Report) *checker.Report {
+	accepted := *r
+	accepted.Findings, accepted.Suppressed, accepted.Rules = nil, r.Suppressed+len(r.Findings), slices.Clone(r.Rules)
+	for i := range accepted.Rules {
+		accepted.Rules[i].Findings = 0
+	}
+	if accepted.Verdict = checker.Pass; len(r.Doubts) > 0 {
+		accepted.Verdict = checker.Inconclusive
+	}
+	return &accepted
+}

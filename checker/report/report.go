@@ -1,0 +1,33 @@
+// Package report renders results for people and for CI systems. In every format,
+// text from a log stays text.
+package report
+
+import (
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/reentry/reentry/checker"
+)
+
+// Document is a report and what is known about the run that made it.
+type Document struct {
+	*checker.Report
+	// Command is the one that ran, such as "check", and Version that of reentry.
+	Command, Version string
+	// FailOn is the least severity that failed the run.
+	FailOn checker.Severity
+	// Colour lets the text format use terminal colours.
+	Colour bool
+}
+
+var formats = map[string]func(io.Writer, Document) error{
+	"text": writeText,
+	"json": func(w io.Writer, d Document) error { return JSON(w, d.Report) },
+}
+
+// Formats lists the names that Write takes.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// Write renders the document in one of the Formats.
+func (d Document) Write(w io.Writer, format string) error { return formats[format](w, d) }

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/events"
+)
+
+// Steps writes the numbered steps that led to an error.
+func Steps(steps []checker.Step) string {
+	var text strings.Builder
+	p := newPage(&text, false)
+	p.steps(steps)
+	_ = p.Flush() // A Builder cannot fail.
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (p page) steps(steps []checker.Step) {
+	if len(steps) == 0 {
+		p.line("      in the initial state")
+	}
+	for i, step := range steps {
+		fault := ""
+		if step.Fault {
+			fault = "[fault]"
+		}
+		p.linef("%s %s %s", p.paint(blue, fmt.Sprintf("%4d.", i+1)), p.paint(bold, stepTitle(step)), p.paint(yellow, fault))
+		for _, change := range step.Changes {
+			p.linef("        %s", changeText(change))
+		}
+		for i := range step.Events {
+			p.linef("        %s", p.paint(faint, "> "+eventText(&step.Events[i])))
+		}
+	}
+}
+
+func stepTitle(step checker.Step) string {
+	var args []string
+	for _, name := range slices.Sorted(maps.Keys(step.Args)) {
+		args = append(args, name+"="+step.Args[name])
+	}
+	if len(args) == 0 {
+		return step.Action
+	}
+	return step.Action + "(" + strings.Join(args, ", ") + ")"
+}
+
+func changeText(change checker.Change) string {
+	return change.Name + ": " + change.From + " -> " + change.To
+}
+
+// eventText gives an event's kind and the fields that tell it from others of that kind.
+func eventText(e *events.Event) string {
+	words := []string{string(e.Kind)}
+	add := func(name, value string) {
+		if value != "" && value != "0" {
+			words = append(words, name+value)
+		}
+	}
+	add("", e.ID)
+	add("", quoted(monitor.Excerpt(e.Text)))
+	add("name=", e.Name)
+	add("reason=", e.Reason)
+	add("process=", e.Process)
+	add("task=", e.Task)
+	add("lineage=", e.Lineage)
+	add("generation=", fmt.Sprint(e.Generation))
+	switch e.Kind {
+	case events.ToolCall:
+		add("effect=", fmt.Sprint(e.Effect))
+	case events.CheckpointSaved, events.CheckpointRestored, events.TurnEnded, events.ToolResult,
+		events.CursorChecked, events.ReferenceChecked, events.ProcessExited:
+		add("ok=", fmt.Sprint(e.OK))
+	}
+	return strings.Join(words, " ")
+}

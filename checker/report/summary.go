@@ -1,0 +1,140 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+)
+
+var verdictStyles = map[checker.Verdict]style{checker.Pass: green, checker.Fail: red, checker.Inconclusive: yellow}
+
+// aside is one labelled line of a summary.
+type aside struct {
+	label string
+	items []string
+}
+
+func (p page) summary(r *checker.Report) {
+	p.linef("%s: %s", p.paint(verdictStyles[r.Verdict], strings.ToUpper(string(r.Verdict))), headline(r))
+	for _, a := range asides(r) {
+		if len(a.items) == 1 {
+			p.wrap(padded("  "+a.label+":", 20), a.items[0])
+		} else {
+			p.list(padded("  "+a.label+":", 20), a.items)
+		}
+	}
+	if r.Search != nil {
+		for _, remark := range r.Search.Remarks {
+			p.linef("  %s", remark)
+		}
+	}
+}
+
+// headline says what was found, and in how much.
+func headline(r *checker.Report) string {
+	bySeverity := map[checker.Severity]int{}
+	for _, f := range r.Findings {
+		bySeverity[f.Severity]++
+	}
+	var counts []string
+	for _, severity := range []checker.Severity{checker.Error, checker.Warning, checker.Note} {
+		if n := bySeverity[severity]; n > 0 {
+			counts = append(counts, Count(n, string(severity)))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"no findings"}
+	}
+	return strings.Join(counts, ", ") + coverage(r)
+}
+
+func coverage(r *checker.Report) string {
+	switch logs, search := r.Logs, r.Search; {
+	case search != nil && search.Sampled:
+		return fmt.Sprintf(" in %s (%s, %s)", search.Subject, Count(search.Runs, "run"), Count(search.Steps, "step"))
+	case search != nil && search.States > 0:
+		return fmt.Sprintf(" in %s (%s, depth %d)", search.Subject, Count(search.States, "state"), search.Depth)
+	case search != nil:
+		return " in " + search.Subject
+	case logs != nil:
+		return fmt.Sprintf(" in %s (%s, %s)", Count(logs.Files, "file"), Count(logs.Threads, "thread"), Count(logs.Events, "event"))
+	}
+	return ""
+}
+
+// asides returns all that qualifies a verdict. Every format shows it.
+func asides(r *checker.Report) []aside {
+	var all []aside
+	add := func(label string, items ...string) {
+		if len(items) > 0 {
+			all = append(all, aside{label, items})
+		}
+	}
+	for _, doubt := range r.Doubts {
+		add("inconclusive", doubt)
+	}
+	if r.Omitted > 0 {
+		add("capped", Count(r.Omitted, "more finding")+" left out; --max-findings raises the cap")
+	}
+	if r.Suppressed > 0 {
+		add("suppressed", Count(r.Suppressed, "finding")+" in the baseline")
+	}
+	if s := r.Search; s != nil {
+		if s.Seed != nil {
+			add("seed", fmt.Sprint(*s.Seed))
+		}
+		if s.Sampled && r.Verdict == checker.Pass {
+			add("a sample", "interleavings that were not tried may still fail")
+		}
+		add("never fired", s.IdleActions...)
+	}
+	if r.Logs == nil || r.Logs.Events > 0 {
+		triggered, idle, undecided := ruleCoverage(r.Rules)
+		add("triggered", triggered...)
+		add("never triggered", idle...)
+		add("not decided", undecided...)
+	}
+	if l := r.Logs; l != nil {
+		if l.PassedOver > 0 {
+			add("passed over", Count(l.PassedOver, "file")+" with no log in it")
+		}
+		add("ignored", mostIgnored(l.Ignored)...)
+	}
+	return all
+}
+
+func ruleCoverage(rules []checker.RuleResult) (triggered, idle, undecided []string) {
+	for _, rule := range rules {
+		switch {
+		case rule.Triggered > 0:
+			triggered = append(triggered, fmt.Sprintf("%s (%s)", rule.ID, Number(rule.Triggered)))
+		case rule.Undecided == 0 && rule.Findings == 0:
+			idle = append(idle, rule.ID)
+		}
+		if rule.Undecided > 0 {
+			var needs []string
+			for _, kind := range rule.Needs {
+				needs = append(needs, string(kind))
+			}
+			undecided = append(undecided, fmt.Sprintf("%s (the logs of %s cannot show %s)", rule.ID, Count(rule.Undecided, "thread"), strings.Join(needs, " or ")))
+		}
+	}
+	return triggered, idle, undecided
+}
+
+func mostIgnored(counts map[string]int) []string {
+	const mostShown = 6
+	names := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
+	var items []string
+	for _, name := range names[:min(len(names), mostShown)] {
+		items = append(items, fmt.Sprintf("%s (%s)", name, Number(counts[name])))
+	}
+	if more := len(names) - mostShown; more > 0 {
+		items = append(items, Count(more, "other unknown name"))
+	}
+	return items
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+)
+
+var severityStyles = map[checker.Severity]style{checker.Error: red, checker.Warning: yellow, checker.Note: cyan}
+
+func writeText(w io.Writer, d Document) error {
+	p := newPage(w, d.Colour)
+	for _, alike := range groupAlike(d.Findings) {
+		p.finding(alike[0])
+		p.othersAlike(alike[1:])
+		p.line("")
+	}
+	p.summary(d.Report)
+	return p.Flush()
+}
+
+// groupAlike gathers the findings of one rule at one line of a log, such as the
+// prompts that one restart loses.
+func groupAlike(findings []checker.Finding) [][]checker.Finding {
+	type place struct {
+		rule, thread, file string
+		line               int
+	}
+	var groups [][]checker.Finding
+	index := map[place]int{}
+	for _, f := range findings {
+		at := place{f.Rule, f.Thread, f.File, f.Line}
+		if i, ok := index[at]; ok && f.Line > 0 && f.Steps == nil {
+			groups[i] = append(groups[i], f)
+		} else {
+			index[at], groups = len(groups), append(groups, []checker.Finding{f})
+		}
+	}
+	return groups
+}
+
+func (p page) finding(f checker.Finding) {
+	p.linef("%s: %s", p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), p.paint(bold, f.Message))
+	if f.File != "" {
+		p.linef("  %s %s", p.paint(blue, "-->"), place(f.File, f.Line))
+	}
+	if f.Steps != nil {
+		p.steps(f.Steps)
+		return
+	}
+	p.evidence(f)
+	if f.Thread != "" && !strings.Contains(f.File, f.Thread) {
+		p.linef("      %s thread %s", p.paint(blue, "="), f.Thread)
+	}
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return file + ":" + strconv.Itoa(line)
+}
+
+func (p page) evidence(f checker.Finding) {
+	labelWidth := 0
+	for _, e := range f.Evidence {
+		labelWidth = max(labelWidth, width(e.Label))
+	}
+	file, bar := f.File, p.paint(blue, "|")
+	for i, e := range f.Evidence {
+		if e.File != file {
+			file = e.File
+			p.linef("      %s %s", bar, p.paint(faint, "in "+file))
+		}
+		label := p.paint(bold, padded(e.Label, labelWidth))
+		if i == len(f.Evidence)-1 {
+			label = p.paint(severityStyles[f.Severity], padded(e.Label, labelWidth))
+		}
+		number := ""
+		if e.Line > 0 {
+			number = strconv.Itoa(e.Line)
+		}
+		remarks := slices.DeleteFunc([]string{quoted(e.Text), e.Detail}, func(text string) bool { return text == "" })
+		remarks = append(remarks, "")
+		p.linef("%s %s %s  %s", p.paint(blue, fmt.Sprintf("%5s", number)), bar, label, remarks[0])
+		if len(remarks) > 2 {
+			p.linef("      %s %*s  %s", bar, labelWidth, "", remarks[1])
+		}
+	}
+}
+
+func (p page) othersAlike(others []checker.Finding) {
+	const mostShown = 4
+	for _, f := range others[:min(len(others), mostShown)] {
+		p.linef("      %s also: %s", p.paint(blue, "="), f.Message)
+	}
+	if more := len(others) - mostShown; more > 0 {
+		p.linef("      %s and %s more at this line, which --format json lists", p.paint(blue, "="), Number(more))
+	}
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"math"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/baseline"
+	"github.com/reentry/reentry/checker/outfile"
+	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/spec/builtin"
+)
+
+var checkCommand = command{
+	name: "check", args: "PATH...", summary: "Check logs and traces against the rules",
+	about: `A PATH is a Codex rollout or app-server log, a Claude Code transcript or stream, a trace,
+a folder of those, or - for standard input.`,
+	examples: `
+reentry check ~/.codex/sessions ~/.claude/projects
+reentry check --no-builtin --policy team.policy.yaml trace.jsonl
+reentry check --explain undone-stays-undone rollout.jsonl
+reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
+	bind: func(flags *pflag.FlagSet) action {
+		c := &check{settings: bindRules(flags)}
+		c.settings.bindVerdict(flags)
+		c.output = bindOutput(flags)
+		flags.StringVar(&c.settings.flags.Baseline, "baseline", "", "count the findings in this `FILE` as suppressed")
+		flags.StringVar(&c.newBaseline, "write-baseline", "", "accept all findings, and write them to this `FILE`")
+		flags.StringVar(&c.explain, "explain", "", "show the facts of one `RULE` changing, event by event")
+		flags.IntVar(&c.options.MaxFindings, "max-findings", checker.DefaultMaxFindings, "keep at most `N` findings of each rule")
+		shardFlag(flags, &c.options.Shard, "check only part `I/N` of the threads")
+		offer(flags, "explain", builtin.IDs)
+		return c.run
+	},
+}
+
+type check struct {
+	settings             *settings
+	output               *output
+	options              checker.Options
+	newBaseline, explain string
+}
+
+func (c *check) run(paths []string) (status, error) {
+	if len(paths) == 0 {
+		return unusable, usagef("name a log, a trace or a folder to check")
+	}
+	if err := c.prepare(); err != nil {
+		return unusable, err
+	}
+	result, err := c.judge(paths)
+	if err != nil {
+		return unusable, err
+	}
+	if c.newBaseline != "" {
+		return c.writeBaseline(result)
+	}
+	return c.output.publish(report.Document{Report: result, FailOn: c.options.FailOn})
+}
+
+func (c *check) prepare() error {
+	if c.options.MaxFindings < 1 {
+		return usagef("--max-findings must be at least 1")
+	}
+	if c.explain != "" {
+		c.settings.flags.Rules = []string{c.explain}
+	}
+	settings, err := c.settings.load()
+	if err != nil {
+		return err
+	}
+	c.options.FailOn, c.options.Require, c.options.Redact = checker.Severity(settings.FailOn), settings.Require, settings.Redact
+	if c.options.Policies, err = settings.LoadPolicies(); err != nil {
+		return err
+	}
+	switch {
+	case c.newBaseline != "":
+		c.options.MaxFindings = math.MaxInt
+		err = checkWritable(c.newBaseline)
+	case settings.Baseline != "":
+		c.options.Baseline, err = baseline.Read(settings.Baseline)
+	}
+	return err
+}
+
+func (c *check) judge(paths []string) (*checker.Report, error) {
+	if c.explain != "" {
+		out := os.Stdout
+		if c.output.format != "text" {
+			out = os.Stderr
+		}
+		explainer := report.NewExplainer(out, coloured(out), c.options.Redact)
+		c.options.Observe = explainer.Observe
+		result, err := checker.CheckLogs(paths, c.options)
+		return result, errors.Join(err, explainer.Close())
+	}
+	line := startProgress()
+	defer line.clear()
+	c.options.Progress = func(done, total int64) {
+		line.showf("checking: %d%% of %s MB", 100*done/max(total, 1), report.Number(int(total/1e6)))
+	}
+	return checker.CheckLogs(paths, c.options)
+}
+
+func (c *check) writeBaseline(result *checker.Report) (status, error) {
+	if len(result.Errors) > 0 {
+		tell(result.Warnings, result.Errors)
+		return unusable, errors.New("the baseline was not written, since not every input could be checked")
+	}
+	if err := outfile.Write(c.newBaseline, func(w io.Writer) error { return baseline.Write(w, result.Findings) }); err != nil {
+		return unusable, err
+	}
+	remark("wrote " + report.Count(len(result.Findings), "finding") + " to " + c.newBaseline)
+	return c.output.publish(report.Document{Report: baseline.Accept(result), FailOn: c.options.FailOn})
+}
