@@ -1,0 +1,10 @@
+about: A resume keeps only one of two parallel tool calls with its result.
+findings:
+  - tool-pairs-intact 2270c89b-799a-4414-b949-0e521ecdd1c2.jsonl:14
+restore:
+  2270c89b-799a-4414-b949-0e521ecdd1c2:
+    verdict: durable
+    prompts:
+      - "U1: open both files [parallel]"
+      - "U2: message 2"
+      - "U3: message 3"

@@ -1,0 +1,11 @@
+about: Two processes append to one session, and a finished turn drops out.
+findings:
+  - one-writer 09486b0f-6ead-487c-92bc-0794121a41e1.jsonl:37
+restore:
+  09486b0f-6ead-487c-92bc-0794121a41e1:
+    verdict: durable
+    prompts:
+      - "U1: message 1"
+      - "U2: message 2"
+      - "U4: message 4"
+      - "U5: message 5"
