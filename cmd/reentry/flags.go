@@ -13,15 +13,19 @@ import (
 	"github.com/reentry/reentry/spec/suggest"
 )
 
+func flagNames(flags *pflag.FlagSet) []string {
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return names
+}
+
 func explainFlagError(flags *pflag.FlagSet, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
 		typed := "--" + unknown.GetSpecifiedName()
 		if short := unknown.GetSpecifiedShortnames(); short != "" {
 			typed = "-" + short
 		}
-		return suggest.Unknown("flag", typed, names)
+		return suggest.Unknown("flag", typed, flagNames(flags))
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		if _, numeric := errors.AsType[*strconv.NumError](err); numeric {

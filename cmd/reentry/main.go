@@ -29,6 +29,8 @@ type command struct {
 	name, args, summary string
 	// about is printed after the summary, and examples after the flags.
 	about, examples string
+	// words are what the shell offers as arguments, in place of files.
+	words []string
 	// bind declares the flags, and returns what runs once they are parsed.
 	bind func(*pflag.FlagSet) action
 }
@@ -49,6 +51,8 @@ func commands() []command {
 
 		testCommand,
 		rulesCommand,
+		initCommand,
+		completionCommand,
 	}
 }
 
@@ -65,6 +69,11 @@ func run(args []string) status {
 		name, args = args[0], []string{"--help"}
 	case name == "help" || name == "--help" || name == "-h":
 		fmt.Print(overview())
+		return holds
+	case name == completeWord:
+		for _, word := range completions(args) {
+			fmt.Println(word)
+		}
 		return holds
 	case name == "--version" || name == "version":
 		fmt.Println("reentry", release())
@@ -86,18 +95,24 @@ func run(args []string) status {
 	return unusable
 }
 
-func findCommand(name string) (command, error) {
+func commandNames() []string {
 	var names []string
+	for _, c := range commands() {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+func findCommand(name string) (command, error) {
 	for _, c := range commands() {
 		if c.name == name {
 			return c, nil
 		}
-		names = append(names, c.name)
 	}
 	if strings.HasPrefix(name, "-") {
 		return command{}, suggest.Unknown("flag", name, []string{"--help", "--version"})
 	}
-	return command{}, suggest.Unknown("command", name, names)
+	return command{}, suggest.Unknown("command", name, commandNames())
 }
 
 func (c command) flags() (*pflag.FlagSet, action) {

@@ -7,11 +7,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/spec/builtin"
 	"github.com/reentry/reentry/spec/policy"
 )
 
 var rulesCommand = command{
 	name: "rules", args: "[ID]", summary: "List the rules, or explain one",
+	words: builtin.IDs,
 	examples: `
 reentry rules
 reentry rules undone-stays-undone
