@@ -98,6 +98,8 @@ type Step struct {
 	Fault   bool              `json:"fault,omitzero"`
 	Changes []Change          `json:"changes,omitempty"`
 	Events  []events.Event    `json:"events,omitempty"`
+	// Notes say in words what the step did. Text reports show them in place of Events.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Change is a state variable that a step changed.

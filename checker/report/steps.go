@@ -33,7 +33,10 @@ func (p page) steps(steps []checker.Step) {
 		for _, change := range step.Changes {
 			p.linef("        %s", changeText(change))
 		}
-		for i := range step.Events {
+		for _, note := range step.Notes {
+			p.linef("        %s", note)
+		}
+		for i := 0; i < len(step.Events) && len(step.Notes) == 0; i++ {
 			p.linef("        %s", p.paint(faint, "> "+eventText(&step.Events[i])))
 		}
 	}

@@ -28,9 +28,6 @@ func explainFlagError(flags *pflag.FlagSet, err error) error {
 		return suggest.Unknown("flag", typed, flagNames(flags))
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		if _, numeric := errors.AsType[*strconv.NumError](err); numeric {
-			return fmt.Errorf("--%s: %q is not a valid %s", invalid.GetFlag().Name, invalid.GetValue(), invalid.GetFlag().Value.Type())
-		}
 		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
 	}
 	return err

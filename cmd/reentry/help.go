@@ -48,7 +48,7 @@ func (c command) help(flags *pflag.FlagSet) string {
 		text += "\n" + strings.TrimSpace(c.about) + "\n"
 	}
 	if flags.HasFlags() {
-		text += "\nFlags:\n" + flags.FlagUsagesWrapped(110)
+		text += "\nFlags:\n" + strings.ReplaceAll(flags.FlagUsagesWrapped(110), "[=true|false]", "             ")
 	}
 	return text + "\nExamples:\n  " + strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  ") + "\n"
 }

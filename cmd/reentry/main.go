@@ -88,10 +88,10 @@ func run(args []string) status {
 	if err == nil {
 		return result
 	}
-	if _, ok := errors.AsType[usageError](err); ok {
-		err = fmt.Errorf("%w\nRun 'reentry %s --help' for its usage", err, name)
-	}
 	complain(err.Error())
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(os.Stderr, "Run 'reentry %s --help' for its usage.\n", name)
+	}
 	return unusable
 }
 

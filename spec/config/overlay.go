@@ -32,10 +32,11 @@ func merged(under, over map[string]string) map[string]string {
 }
 
 // LoadPolicies returns the policies in force, with the rules chosen and adjusted.
-func (c Config) LoadPolicies() ([]*spec.Policy, error) {
+// A command's own policies count as built-in ones.
+func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
 	var policies []*spec.Policy
 	if !c.NoBuiltin {
-		policies = spec.Builtin()
+		policies = append(spec.Builtin(), own...)
 	}
 	files, err := Files(c.Policies, ".policy")
 	errs := []error{err}
