@@ -48,6 +48,7 @@ func commands() []command {
 		checkCommand,
 		restoreCommand,
 		traceCommand,
+		recordCommand,
 
 		testCommand,
 		rulesCommand,

@@ -13,7 +13,7 @@ import (
 
 var (
 	// secretMethod matches the calls whose text is left out whole, answers included.
-	secretMethod = regexp.MustCompile(`(?i)^(account|config|attestation)|login|auth|pairing`)
+	secretMethod = regexp.MustCompile(`(?i)^(account|config|attestation)|login|auth|pairing|elicitation|requestUserInput`)
 	// secretField matches the fields whose text is left out of any message.
 	secretField = regexp.MustCompile(`(?i)(token|secret|password|api_?key|access_?key|authorization|headers)$|^(config|env)$`)
 )
