@@ -1,0 +1,3 @@
+about: A completed action runs again after a switch.
+findings:
+  - no-repeated-effect broken.jsonl:7

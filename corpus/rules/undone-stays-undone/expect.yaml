@@ -1,0 +1,3 @@
+about: An undone prompt is back after a restart.
+findings:
+  - undone-stays-undone broken.jsonl:8
