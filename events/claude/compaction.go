@@ -17,9 +17,21 @@ type boundary struct {
 	wall       stepIndex
 	// summarised are the prompts that the summary stands for.
 	summarised []promptIndex
-	// undone is set once a rewind has gone behind it.
-	undone bool
+	summary    rowIndex
+	// undoneAt is the line of the rewind that went behind it, if one did.
+	undoneAt int
+	// reapplied is set once a resume has applied it in spite of that rewind.
+	reapplied bool
 }
+
+// compaction is what is remembered of every boundary. It hides the rows whose
+// history is older than its wall.
+type compaction struct {
+	moment
+	wall stepIndex
+}
+
+func (b *boundary) lacksSummary() bool { return b.row != 0 && b.summary == 0 }
 
 func (t *thread) newBoundary(i rowIndex, meta *compactMetadata) boundary {
 	mention := func(name string) rowIndex { return t.rows.mention(uuidOf(name)) }
@@ -37,8 +49,8 @@ func (t *thread) newBoundary(i rowIndex, meta *compactMetadata) boundary {
 // whether that is all of them.
 func (b *boundary) preserved(rows *tree) (kept []rowIndex, whole bool) {
 	if len(b.listed) > 0 || b.tail == 0 {
-		kept = without(slices.DeleteFunc(slices.Clone(b.listed), func(i rowIndex) bool { return !rows.exists(i) }), nil)
-		return kept, !slices.ContainsFunc(b.listed, func(i rowIndex) bool { return !rows.exists(i) })
+		kept = slices.DeleteFunc(slices.Clone(b.listed), rows.lacks)
+		return without(kept, nil), len(kept) == len(b.listed)
 	}
 	seen := map[rowIndex]bool{}
 	for i := b.tail; rows.exists(b.head) && rows.exists(i) && !seen[i]; i = rows.at(i).parent {
@@ -56,6 +68,7 @@ func (t *thread) compact(i rowIndex, r *record) {
 	if meta == nil {
 		meta = &compactMetadata{}
 	}
+	t.catchUp()
 	b := t.newBoundary(i, meta)
 	kept, _ := b.preserved(&t.rows)
 	kept = slices.DeleteFunc(kept, func(k rowIndex) bool { return k == i })
@@ -76,10 +89,11 @@ func (t *thread) compact(i rowIndex, r *record) {
 	after := t.histories.visible(t.top)
 	b.summarised = without(before, after)
 	t.storage.boundary = b
+	t.compactions = append(t.compactions, compaction{moment{t.line, t.time}, b.wall})
 
 	t.emit(events.Event{Kind: events.ContextCompacted, ID: t.rows.name(i), Reason: meta.Trigger})
-	t.change(before, after, cause{reason: events.ReasonSummarised, detail: "a compaction replaced it with a summary"})
-	t.reportUnpaired(kept, fmt.Sprintf("the compaction at line %d", t.line), 0)
+	t.change(before, after, bySummary)
+	t.reportUnpaired(kept, fmt.Sprintf("the compaction at line %d keeps", t.line))
 }
 
 // compactedTip returns the end of the conversation that was compacted, which is
@@ -100,7 +114,7 @@ func (t *thread) compactedTip(b *boundary, kept []rowIndex, r *record) rowIndex 
 
 // reportUnpaired finds the calls and results that lost their other half when
 // only these rows were kept. A result is the child of its call.
-func (t *thread) reportUnpaired(kept []rowIndex, by string, line int) {
+func (t *thread) reportUnpaired(kept []rowIndex, keeps string) {
 	calls, results := map[rowIndex]bool{}, map[rowIndex]bool{}
 	for _, i := range kept {
 		switch r := t.rows.at(i); r.kind {
@@ -111,27 +125,15 @@ func (t *thread) reportUnpaired(kept []rowIndex, by string, line int) {
 		}
 	}
 	for _, i := range kept {
-		e := events.Event{Kind: events.ToolUnpaired, Line: line}
+		e := events.Event{Kind: events.ToolUnpaired, Line: t.rows.line(i)}
 		switch r := t.rows.at(i); {
 		case r.kind == callRow && r.answered && !results[i]:
-			e.ID, e.Detail = t.rows.name(i), fmt.Sprintf("%s keeps the call at line %d without its result", by, r.line)
+			e.ID, e.Detail = t.rows.name(i), keeps+" this call without its result"
 		case r.kind == resultRow && t.rows.at(r.parent).kind == callRow && !calls[r.parent]:
-			e.ID, e.Detail = t.rows.name(r.parent), fmt.Sprintf("%s keeps the result at line %d without its call", by, r.line)
+			e.ID, e.Detail = t.rows.name(r.parent), keeps+" this result without its call"
 		default:
 			continue
 		}
 		t.emit(e)
 	}
-}
-
-// compactedAgain explains what a loader does after a rewind behind the last boundary.
-func (t *thread) compactedAgain() cause {
-	line := t.rows.line(t.storage.boundary.row)
-	return cause{reasonRestart, fmt.Sprintf("on resume, Claude Code applies the compaction at line %d again, although the rewind went behind it", line), line}
-}
-
-// preservedAgain explains what a loader does after a rewind to the summary.
-func (t *thread) preservedAgain() cause {
-	line := t.rows.line(t.storage.boundary.row)
-	return cause{reasonRestart, fmt.Sprintf("on resume, Claude Code puts back the rows that the compaction at line %d preserved, although the rewind cut them off", line), line}
 }

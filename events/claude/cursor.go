@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,9 +13,12 @@ import (
 const (
 	reasonCompacted     = "compacted"
 	reasonAbandoned     = "abandoned"
+	reasonNotCopied     = "not-copied"
 	reasonSourceMissing = "source-missing"
 	reasonUnknown       = "unknown"
 )
+
+const maxParallelCalls = 256
 
 // resolver looks up cursors in one session.
 type resolver struct {
@@ -41,57 +45,15 @@ func (r *resolver) place(cursor string) int {
 		}
 	}
 	i := rows.find(uuidOf(cursor))
-	if row := rows.at(i); r.places[i] == 0 && row.kind == resultRow && !rulesOf(r.thread.loaderVersion()).byTime {
-		i = row.parent // The results of parallel calls are restored from beside the chain.
+	if r.places[i] == 0 && !rulesOf(r.thread.loaderVersion()).byTime {
+		// Parallel calls and their results are restored from beside the chain.
+		for steps := maxParallelCalls; steps > 0 && r.places[i] == 0 && rows.at(i).kind.isTool(); steps-- {
+			if i = rows.at(i).parent; rows.at(i).kind != callRow {
+				return 0
+			}
+		}
 	}
 	return int(r.places[i])
-}
-
-// checkSaved passes on the host's cursor events, and checks the cursors that it
-// still relies on and those that a stream shows Claude Code refusing.
-func (r *resolver) checkSaved(client *clientView) error {
-	saved := r.library.cursors[r.out.name]
-	latest := map[string]int{}
-	for i, e := range saved {
-		r.out.emit(e)
-		switch e.Kind {
-		case events.CursorSaved, events.CursorUsed:
-			latest[e.ID] = i
-		case events.CursorReleased:
-			delete(latest, e.ID)
-		}
-	}
-	for _, refusal := range client.refusedCursors() {
-		delete(latest, refusal.ID)
-		if err := r.reportRefusal(refusal); err != nil {
-			return err
-		}
-	}
-	for i, e := range saved {
-		if at, ok := latest[e.ID]; ok && at == i {
-			checked, err := r.check(e)
-			if err != nil {
-				return err
-			}
-			r.out.emit(checked)
-		}
-	}
-	return nil
-}
-
-func (r *resolver) reportRefusal(used events.Event) error {
-	checked, err := r.check(used)
-	if err != nil {
-		return err
-	}
-	if checked.OK {
-		checked.OK, checked.Reason, checked.Detail = false, reasonUnknown, "Claude Code refused it, though it resolves in the transcript as that is now"
-	} else if r.thread == nil && checked.Ref == "" {
-		checked.Reason, checked.Detail = reasonUnknown, "Claude Code found no such message; add the session's transcript to learn why"
-	}
-	r.out.emit(used)
-	r.out.emit(checked)
-	return nil
 }
 
 // cut ends the closing restore at the cursor that the caller asked for.
@@ -115,7 +77,7 @@ func (r *resolver) cut() error {
 	for _, p := range cut {
 		t.undo(p, events.Event{Ref: used.ID, Line: used.Line}, true)
 	}
-	t.change(cut, nil, cause{reasonUndo, "it comes after the cursor", used.Line})
+	t.change(cut, nil, cause{reason: reasonUndo, detail: "it comes after the cursor", line: used.Line})
 	return nil
 }
 
@@ -139,20 +101,30 @@ func (r *resolver) check(cursor events.Event) (events.Event, error) {
 // whyHidden explains a row that is in the file, but not in the restored chain.
 func (r *resolver) whyHidden(i rowIndex) (reason, detail string) {
 	t := r.thread
-	line, boundaryLine := t.rows.line(i), t.rows.line(t.storage.boundary.row)
-	undone := t.prompts.at(t.histories.at(t.rows.at(i).step).prompt).undone
-	compacted := len(r.chain.rows) > 0 && t.rows.at(r.chain.rows[0]).kind == boundaryRow
-	if compacted {
-		boundaryLine = t.rows.line(r.chain.rows[0])
+	subject := fmt.Sprintf("its row, line %d of the transcript, ", t.rows.line(i))
+	switch reason, since := r.hiddenSince(i); {
+	case reason == reasonCompacted:
+		return reason, subject + fmt.Sprintf("is behind the compaction at line %d, and a resume loads only what came after", since.line)
+	case reason == reasonAbandoned:
+		return reason, subject + fmt.Sprintf("is on a branch that the rewind at line %d abandoned, and a resume loads only the current branch", since.line)
+	case r.chain.broken != 0 && t.rows.line(i) < t.rows.line(r.chain.broken):
+		return reasonUnknown, subject + fmt.Sprintf("is cut off by a break in the chain of parents at line %d", t.rows.line(r.chain.broken))
 	}
-	switch {
-	case undone:
-	case compacted && line < boundaryLine:
-		return reasonCompacted, fmt.Sprintf("its row, at line %d of the transcript, is behind the compaction at line %d, and a resume loads only what follows that", line, boundaryLine)
-	case r.chain.broken != 0 && line < t.rows.line(r.chain.broken):
-		return reasonUnknown, fmt.Sprintf("its row, at line %d of the transcript, is cut off by a break in the chain of parents at line %d", line, t.rows.line(r.chain.broken))
+	return reasonAbandoned, subject + "is on an abandoned branch, and a resume loads only the current one"
+}
+
+// hiddenSince finds the rewind or compaction that hid a row, if one did.
+func (r *resolver) hiddenSince(i rowIndex) (reason string, since moment) {
+	t := r.thread
+	step := t.rows.at(i).step
+	if p := t.histories.at(step).prompt; t.prompts.at(p).undone {
+		return reasonAbandoned, t.undoneAt[p]
 	}
-	return reasonAbandoned, fmt.Sprintf("its row, at line %d of the transcript, is on an abandoned branch, and a resume loads only the current one", line)
+	next, _ := slices.BinarySearchFunc(t.compactions, step+1, func(c compaction, s stepIndex) int { return cmp.Compare(c.wall, s) })
+	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.line(i) < t.rows.line(r.chain.rows[0]) && t.rows.at(r.chain.rows[0]).kind == boundaryRow {
+		return reasonCompacted, t.compactions[next].moment
+	}
+	return "", moment{}
 }
 
 // offer names this resolver's session as one that can serve a cursor. The SDK can
@@ -163,42 +135,4 @@ func (r *resolver) offer(e *events.Event, session, cursor string) {
 		route = "resume"
 	}
 	e.Ref, e.Attrs = session, map[string]any{"cursor": cursor, "route": route}
-}
-
-// lookElsewhere explains a cursor that names no row of this session.
-func (r *resolver) lookElsewhere(e *events.Event) error {
-	family := r.library.lineageFor(r.options)
-	places := family.placesOf(e.ID)
-	if len(places) == 0 && family.err != nil {
-		return fmt.Errorf("looking for cursor %s: %w", e.ID, family.err)
-	}
-	own := slices.IndexFunc(places, func(p place) bool { return p.session.name == r.out.name })
-	missing := family.missingAncestor(r.out.name)
-	switch {
-	case r.thread == nil:
-		e.Reason, e.Detail = reasonSourceMissing, "the session's transcript is not among the inputs"
-	case own >= 0:
-		e.Reason, e.Detail = reasonRewritten, "the fork that made this session gave every row a new uuid, and here that row is "+places[own].cursor
-		if places[0].cursor != e.ID {
-			e.Detail += "; the session that it came from is not among the inputs"
-		}
-	case len(places) > 0:
-		e.Reason, e.Detail = reasonUnknown, "this session has no such row, but another one does"
-	case missing != "":
-		e.Reason, e.Detail = reasonSourceMissing, fmt.Sprintf("this session has no such row, and the transcript of %s, from which it descends, is not among the inputs", missing)
-	default:
-		e.Reason, e.Detail = reasonUnknown, "no transcript among the inputs has such a row"
-	}
-	if len(places) == 0 {
-		return nil
-	}
-	best := places[0]
-	if best.cursor != e.ID && own >= 0 {
-		best = places[own]
-	}
-	other, err := family.resolverOf(best.session)
-	if err == nil {
-		other.offer(e, best.session.name, best.cursor)
-	}
-	return err
 }

@@ -94,3 +94,20 @@ func TestStreamBesideItsTranscript(t *testing.T) {
 		expect(t, "refusal", [3]any{checked.Reason, checked.File, checked.Line}, [3]any{"compacted", "out.jsonl", 6})
 	}
 }
+
+func TestStreamOpensWithARewind(t *testing.T) {
+	lines := strings.SplitAfter(stream, "\n")
+	got := read(t, logfile.Options{}, nil, file("out.jsonl", lines[4]+lines[0]))
+	expect(t, "events", got.of("s").list(streamKinds...), "undo.acknowledged p3")
+}
+
+func TestSkippedPromptIsSaid(t *testing.T) {
+	var text strings.Builder
+	for _, state := range []string{"queued", "started", "completed", "completed"} {
+		text.WriteString(`{"type":"command_lifecycle","session_id":"s","command_uuid":"p1","state":"` + state + "\"}\n")
+	}
+	got := read(t, logfile.Options{}, nil, file("out.jsonl", text.String())).warnings
+	if len(got) != 1 || !strings.HasPrefix(got[0], "out.jsonl:4: Claude Code skipped a prompt") {
+		t.Errorf("warnings: %q", got)
+	}
+}

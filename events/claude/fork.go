@@ -89,20 +89,12 @@ func (t *thread) forkedFrom(source string) {
 	}
 }
 
-// checkSource says whether the source is there. Someone who names one file has
-// not claimed that it is.
 func (t *thread) checkSource() {
-	source := t.fork.source
-	e := events.Event{Kind: events.ReferenceChecked, ID: source, Reason: "source", OK: t.library.sessions[source] != nil}
-	switch {
-	case e.OK:
-		t.emit(e)
-	case t.library.hasNeighbours(t.file):
-		e.Detail = fmt.Sprintf("this session is a fork of %s, whose transcript is not beside it; cursors from before the fork cannot be served from there", source)
-		t.emit(e)
-	default:
-		t.sink.Warn(t.file, t.line, fmt.Sprintf("this session is a fork of %s; name that transcript too, to check what was undone before the fork", source))
+	e := events.Event{Kind: events.ReferenceChecked, ID: t.fork.source, Reason: "source", OK: t.library.sessions[t.fork.source] != nil}
+	if !e.OK {
+		e.Detail = "the fork holds its own copy, but only the source's transcript shows what was undone before the fork, and serves older cursors"
 	}
+	t.emit(e)
 }
 
 // endCopy restates the rewinds of the source that a full copy leaves behind.
@@ -136,15 +128,15 @@ func (t *thread) inherit(rewind storedRewind, path string, copies map[uuid]promp
 	var stayed []promptIndex
 	for _, id := range rewind.prompts {
 		if p := copies[id]; p != 0 {
-			t.undo(p, events.Event{Ref: rewind.name, File: path, Line: rewind.line}, true)
+			t.undo(p, events.Event{Ref: rewind.name, File: path, Line: rewind.line, Detail: "a rewind in the source, before the fork"}, true)
 			if visible[p] {
 				stayed = append(stayed, p)
 			}
 		}
 	}
 	for _, p := range stayed {
-		t.emit(events.Event{Kind: events.HistoryStayed, ID: t.promptID(p), Line: t.rows.line(t.prompts.at(p).row), Reason: "fork",
-			Detail: fmt.Sprintf("the fork copied every row of session %s, but not the marker of the rewind", t.fork.source)})
+		t.emit(events.Event{Kind: events.HistoryStayed, ID: t.promptID(p), Line: t.promptLine(p), Reason: "fork",
+			Detail: fmt.Sprintf("the fork copied every row of session %s, but not the marker of the rewind, so it goes on from the undone turn", t.fork.source)})
 	}
 }
 

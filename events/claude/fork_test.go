@@ -3,7 +3,8 @@ package claude_test
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -43,6 +44,18 @@ func TestForkAfterAStoredRewind(t *testing.T) {
 	}
 }
 
+func TestFileTimeDatesAStoredRewind(t *testing.T) {
+	text := session().turns(1, 2).storedRewind("r1", "p2").text.String()
+	source := &logfile.File{Path: filepath.Join(t.TempDir(), "s.jsonl"), Size: int64(len(text))}
+	for modified, back := range map[time.Duration]string{time.Minute: "p2'", 2 * time.Hour: "", -time.Hour: ""} {
+		if err := errors.Join(os.WriteFile(source.Path, []byte(text), 0o600), os.Chtimes(source.Path, epoch, epoch.Add(modified))); err != nil {
+			t.Fatal(err)
+		}
+		got := read(t, logfile.Options{}, nil, source, sdkFork("f", "s", "'", time.Hour, 1, 2).file())
+		expect(t, modified.String(), got.of("f").outcome().back, back)
+	}
+}
+
 func TestForkRestatesWhatItInherits(t *testing.T) {
 	flag := newLog("f").prompt("p1").reply("r1", fields{"requestSessionId": "s"})
 	for _, fork := range []*log{flag, sdkFork("f", "s", "'", time.Hour, 1)} {
@@ -55,10 +68,8 @@ func TestForkRestatesWhatItInherits(t *testing.T) {
 
 func TestMissingForkSource(t *testing.T) {
 	fork := sdkFork("f", "s", "'", time.Hour, 1)
-	alone := readLogs(t, fork)
-	expect(t, "one file", [2]any{alone.list(events.ReferenceChecked), len(alone.warnings)}, [2]any{"", 1})
-	expect(t, "a folder without it", readLogs(t, fork, newLog("other").turns(1)).all(events.ReferenceChecked)[0].OK, false)
-	expect(t, "a folder with it", readLogs(t, fork, session().turns(1)).all(events.ReferenceChecked)[0].OK, true)
+	expect(t, "without it", readLogs(t, fork).all(events.ReferenceChecked)[0].OK, false)
+	expect(t, "with it", readLogs(t, fork, session().turns(1)).all(events.ReferenceChecked)[0].OK, true)
 }
 
 func TestForksOfEachOther(t *testing.T) {
@@ -80,65 +91,4 @@ func TestUnreadableSourceIsAnError(t *testing.T) {
 	if err := units[0].Read(logfile.Options{}, logfile.Discard{}); !errors.Is(err, errDisk) {
 		t.Errorf("got %v", err)
 	}
-}
-
-func TestCursors(t *testing.T) {
-	original := session().turns(1, 2).from("r1").turns(3, 4).compact("c", "r4").
-		prompt("p5").call("a").call("b").result("a").result("b").reply("r5")
-	child, grandchild := sdkFork("f", "s", "'", time.Hour, 1), sdkFork("g", "f", "''", time.Hour, 1)
-	for _, c := range []struct {
-		thread, cursor string
-		logs           []*log
-		want           string
-	}{
-		{"s", "r5", []*log{original}, "ok"},
-		{"s", "r4", []*log{original}, "ok"},
-		{"s", "a-result", []*log{original}, "ok"},
-		{"s", "r3", []*log{original}, "compacted: fork s at r3"},
-		{"s", "r2", []*log{original}, "abandoned: fork s at r2"},
-		{"s", "gone", []*log{original}, "unknown"},
-		{"s", "r1'", []*log{original, child}, "unknown: resume f at r1'"},
-		{"f", "r1", []*log{original, child}, "rewritten: fork s at r1"},
-		{"g", "r1", []*log{original, child, grandchild}, "rewritten: fork s at r1"},
-		{"g", "r1", []*log{child, grandchild}, "rewritten: resume g at r1''"},
-		{"g", "r3", []*log{child, grandchild}, "source-missing"},
-		{"s", "r1", []*log{child}, "source-missing: resume f at r1'"},
-		{"s", "r1", nil, "source-missing"},
-	} {
-		var files []*logfile.File
-		for _, l := range c.logs {
-			files = append(files, l.file())
-		}
-		saved := []events.Event{{Kind: events.CursorSaved, Thread: c.thread, ID: c.cursor}}
-		e := read(t, logfile.Options{}, saved, files...).of(c.thread).all(events.CursorChecked)[0]
-		got := e.Reason
-		if e.OK {
-			got = "ok"
-		} else if e.Ref != "" {
-			got += fmt.Sprintf(": %s %s at %s", e.Attrs["route"], e.Ref, e.Attrs["cursor"])
-		}
-		expect(t, c.cursor+" in "+c.thread, got, c.want)
-		expect(t, "has a detail", e.Detail != "", !e.OK)
-	}
-}
-
-func TestEachLiveCursorIsCheckedOnce(t *testing.T) {
-	var saved []events.Event
-	for _, step := range []string{"saved r1", "saved r2", "used r2", "released r1"} {
-		verb, id, _ := strings.Cut(step, " ")
-		saved = append(saved, events.Event{Kind: events.Kind("cursor." + verb), Thread: "s", ID: id})
-	}
-	got := read(t, logfile.Options{}, saved, session().turns(1, 2).file())
-	expect(t, "events", got.list(events.CursorSaved, events.CursorChecked), "cursor.saved r1, cursor.saved r2, cursor.checked r2")
-}
-
-func TestRestoreAtACursor(t *testing.T) {
-	at := func(cursor string) *trace {
-		return read(t, logfile.Options{Thread: "s", Cursor: cursor}, nil, session().turns(1, 2, 3).file())
-	}
-	expect(t, "at a reply", at("r1").outcome(), outcome{restored: "p1", undone: "p2 p3"})
-	expect(t, "at a prompt", at("p2").outcome(), outcome{restored: "p1 p2", undone: "p3"})
-	expect(t, "at nothing", at("gone").outcome(), outcome{restored: "p1 p2 p3"})
-	expect(t, "order", at("r2").list(events.HistoryRestored, events.CursorUsed, events.CursorChecked, events.PromptUndone, events.HistoryLeft),
-		"history.restored, cursor.used r2, cursor.checked r2, prompt.undone p3, history.left p3")
 }

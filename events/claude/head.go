@@ -64,8 +64,8 @@ func readHead(f *logfile.File, withOwner bool) head {
 			h.format = transcriptFormat
 		case h.format == transcriptFormat:
 		case streamTypes[name] && len(r.StreamSessionID) > 0, name == "control_response" && len(r.Response) > 0:
-			h.format = streamFormat
-			return false
+			h.format, h.session = streamFormat, r.StreamSessionID.Text()
+			return withOwner && h.session == ""
 		default:
 			looked++
 		}

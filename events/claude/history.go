@@ -8,8 +8,9 @@ type (
 )
 
 type prompt struct {
-	fingerprint
-	row rowIndex
+	digest uint64
+	length int32
+	row    rowIndex
 	// turn is the row that started its turn.
 	turn rowIndex
 	// undone holds while an undo covers it. Unless stated is set too, only the

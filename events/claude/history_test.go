@@ -74,6 +74,8 @@ func TestMissingParents(t *testing.T) {
 	runHistories(t, []historyCase{
 		{"at the start", session().from("gone").turns(1, 2), outcome{restored: "p1 p2"}},
 		{"written later", session().prompt("p1").from("r1").row("attachment", "a").from("p1").reply("r1").from("a").turns(2), outcome{restored: "p1 p2"}},
+		{"a prompt written after its reply", session().turns(1).from("p2").reply("r2").from("r1").prompt("p2").from("r2").turns(3), outcome{restored: "p1 p2 p3"}},
+		{"a reply written after the next prompt", session().prompt("p1").from("r1").prompt("p2").from("p1").reply("r1").from("p2").reply("r2"), outcome{restored: "p1 p2"}},
 		{"bridged", session().turns(1).from("gone").wait(3 * time.Second).turns(2), outcome{restored: "p1 p2"}},
 		{"too wide to bridge", session().turns(1).from("gone").wait(5 * time.Second).turns(2), outcome{restored: "p2", lost: "p1"}},
 		{"in a release without bridges", session().release("2.1.29").turns(1).from("gone").row("progress", "x").turns(2), outcome{restored: "p2", lost: "p1"}},
@@ -100,6 +102,11 @@ func TestCompactions(t *testing.T) {
 		{"a rewind behind it", auto().from("r1").turns(4), outcome{restored: "p3 p4", undone: "p2 p3", back: "p3", lost: "p1"}},
 		{"a stored rewind behind it", auto().storedRewind("r1", "p2"), outcome{restored: "p3", undone: "p2 p3", back: "p3", lost: "p1"}},
 		{"a rewind behind one that preserves nothing", session().turns(1, 2).compact("c").from("r1").turns(3), outcome{restored: "p1 p3", undone: "p2"}},
+		{"a rewind behind it, an exit and another compaction", auto().from("r1").turns(4).exit().compact("d"), outcome{undone: "p2 p3", back: "p3", lost: "p1"}},
+		{"a rewind behind it and another compaction", auto().exit().from("r1").turns(4).compact("d"), outcome{undone: "p2 p3"}},
+		{"a rewind behind it, an exit and another rewind", auto().from("r1").turns(4, 5).exit().from("r4").turns(6),
+			outcome{restored: "p3 p4 p6", undone: "p2 p3 p5", back: "p3", lost: "p1"}},
+		{"no summary", session().turns(1).row("system", "c", fields{"subtype": "compact_boundary", "parentUuid": nil}), outcome{lost: "p1"}},
 		{"rows written again below it", session().turns(1, 2).compact("c").turns(2, 3), outcome{restored: "p2 p3"}},
 	})
 }
@@ -119,6 +126,8 @@ func TestRequestsAreEvidence(t *testing.T) {
 			start().prompt("p3").line(fields{"type": "api-request", "id": "q", "querySource": "sdk", "tail": []string{"unknown"}}).reply("r3", fields{"requestRef": "q"}),
 			outcome{restored: "p1 p2 p3"}},
 		{"a rewind to the summary", cut(), outcome{restored: "p2 p3", undone: "p2", back: "p2"}},
+		{"a rewind after a return", cut().prompt("p4").request("r4", "p2", "p3", "p4").from("r3").prompt("p5").request("r5", "p2", "p3", "p5"),
+			outcome{restored: "p2 p3 p5", undone: "p2 p4", back: "p2"}},
 		{"a return is reported once", cut().prompt("p4").request("r4", "p2", "p3", "p4"), outcome{restored: "p2 p3 p4", undone: "p2", back: "p2"}},
 	})
 }
@@ -135,6 +144,31 @@ func TestRequestsShowASecondWriter(t *testing.T) {
 	}
 }
 
+func TestSecondWriterIsNoRewind(t *testing.T) {
+	request := func(id string, base any) fields {
+		return fields{"type": "api-request", "id": id, "base": base, "querySource": "sdk"}
+	}
+	l := session().turns(1).line(request("a", nil)).turns(2).line(request("b", nil)).from("r1").turns(3).line(request("c", "a"))
+	expect(t, "outcome", readLogs(t, l).outcome(), outcome{restored: "p1 p3", lost: "p2"})
+}
+
+func TestSummaryRetainsUndonePrompts(t *testing.T) {
+	start := func() *log { return session().row("attachment", "a").turns(1) }
+	for want, l := range map[string]*log{
+		"source.retains p1": start().compact("c", "r1").from("a").turns(2),
+		"":                  start().compact("c").from("a").turns(2),
+	} {
+		expect(t, "retained", readLogs(t, l).list(events.SourceRetains), want)
+	}
+}
+
+func TestFirstReleasesResumeASubagent(t *testing.T) {
+	for version, want := range map[string]outcome{"1.0.60": {restored: "a1", lost: "p1"}, "2.0.77": {restored: "p1"}} {
+		l := session().release(version).prompt("p1").call("task").from(nil).prompt("a1", fields{"isSidechain": true})
+		expect(t, version, readLogs(t, l).of("s").outcome(), want)
+	}
+}
+
 func TestAnotherReleaseRestores(t *testing.T) {
 	l := session().turns(1, 2).compact("c", "p2", "r2").turns(3)
 	expect(t, "outcome", read(t, logfile.Options{Version: "2.0.77"}, nil, l.file()).outcome(), outcome{restored: "p3", lost: "p2"})
@@ -146,6 +180,7 @@ func TestNewerReleaseIsSaid(t *testing.T) {
 	if len(got.warnings) != 1 || !strings.Contains(got.warnings[0], "2.2.0 is newer") {
 		t.Errorf("warnings: %q", got.warnings)
 	}
+	expect(t, "warnings for no release", len(read(t, logfile.Options{Version: "latest"}, nil, session().turns(1).file()).warnings), 1)
 }
 
 func TestLaterRowSuppliesTheText(t *testing.T) {

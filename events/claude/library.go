@@ -2,8 +2,9 @@ package claude
 
 import (
 	"fmt"
-	"path/filepath"
+	"os"
 	"sync"
+	"time"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
@@ -17,8 +18,6 @@ type library struct {
 	streams     []*logfile.File
 	// cursors holds the host's cursor events by session.
 	cursors map[string][]events.Event
-	// perFolder counts the sessions in each folder.
-	perFolder map[string]int
 
 	clientViews func() (map[string]*clientView, error)
 
@@ -39,7 +38,7 @@ type session struct {
 }
 
 func newLibrary(files []*logfile.File, cursors []events.Event) *library {
-	l := &library{sessions: map[string]*session{}, cursors: map[string][]events.Event{}, perFolder: map[string]int{}}
+	l := &library{sessions: map[string]*session{}, cursors: map[string][]events.Event{}}
 	l.clientViews = sync.OnceValues(l.readClientViews)
 	for _, e := range cursors {
 		l.cursors[e.Thread] = append(l.cursors[e.Thread], e)
@@ -56,15 +55,10 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 		if copies[name]++; copies[name] > 1 {
 			s.name, s.copyOf = fmt.Sprintf("%s#%d", name, copies[name]), l.sessions[name].file
 		}
-		if !s.subagent {
-			l.perFolder[filepath.Dir(f.Path)]++
-		}
 		l.transcripts, l.sessions[s.name] = append(l.transcripts, s), s
 	}
 	return l
 }
-
-func (l *library) hasNeighbours(path string) bool { return l.perFolder[filepath.Dir(path)] > 1 }
 
 // readAlone reads a session without reporting on it or looking at other files.
 func (s *session) readAlone() (*thread, error) {
@@ -78,8 +72,16 @@ func (s *session) readStoredRewinds() (map[uuid][]storedRewind, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the source of a fork: %w", err)
 	}
+	// Where no later row dates a rewind, the file's own time may.
+	var modified time.Time
+	if info, err := os.Stat(s.file.Path); err == nil && s.file.Content == nil && info.ModTime().After(t.storage.newestTime) {
+		modified = info.ModTime()
+	}
 	rewinds := map[uuid][]storedRewind{}
 	for _, rewind := range t.fork.rewinds {
+		if rewind.doneBy.IsZero() || !modified.IsZero() && modified.Before(rewind.doneBy) {
+			rewind.doneBy = modified
+		}
 		rewinds[rewind.last] = append(rewinds[rewind.last], rewind)
 	}
 	return rewinds, nil

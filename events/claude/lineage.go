@@ -70,11 +70,15 @@ func (f *lineage) index(s *session, wanted map[uuid]bool) error {
 		UUID       jsonl.Raw   `json:"uuid"`
 		ParentUUID jsonl.Raw   `json:"parentUuid"`
 		ForkedFrom *forkedFrom `json:"forkedFrom"`
+		Origin     jsonl.Raw   `json:"requestSessionId"`
 	}
 	return logfile.Scan(s.file, logfile.Discard{}, func(_ int, r *link) bool {
 		id, _ := rawUUID(r.UUID)
 		if wanted[id] && len(r.ParentUUID) > 0 {
 			f.holders[id] = append(f.holders[id], s)
+		}
+		if r.ForkedFrom == nil && f.sources[s.name] == "" && len(r.Origin) > 0 && !is(r.Origin, sessionOf(s.name)) {
+			f.sources[s.name] = r.Origin.Text()
 		}
 		if r.ForkedFrom != nil {
 			if f.sources[s.name] == "" {
@@ -106,14 +110,14 @@ func (f *lineage) placesOf(cursor string) []place {
 	return places
 }
 
-// missingAncestor returns the session at which the line of a fork's sources leaves the inputs.
-func (f *lineage) missingAncestor(session string) string {
-	for range len(f.sources) {
-		if session = f.sources[session]; f.library.sessions[session] == nil {
-			return session
-		}
+// ancestors returns the sessions that a fork descends from, nearest first. The
+// last may not be among the inputs.
+func (f *lineage) ancestors(session string) []string {
+	var line []string
+	for source := f.sources[session]; source != "" && len(line) < len(f.sources); source = f.sources[source] {
+		line = append(line, source)
 	}
-	return ""
+	return line
 }
 
 // resolverOf returns a resolver for another session, which units may share.

@@ -59,8 +59,8 @@ func (l *loader) choose() chain {
 	}
 	usable := l.rows.exists(s.hint) && !l.discarded(s.hint)
 	if !s.pinned || !usable && s.hint != 0 {
-		if c := l.walk(last); !usable || !l.followsHints || l.descends(last, s.hint) {
-			return c
+		if !usable || !l.followsHints || l.descends(last, s.hint) {
+			return l.walk(last)
 		}
 	}
 	c := l.walk(s.hint)
@@ -103,16 +103,19 @@ func (l *loader) descends(i, ancestor rowIndex) bool {
 // walk follows parents from a leaf to the start or to a boundary.
 func (l *loader) walk(leaf rowIndex) chain {
 	var c chain
-	seen := make([]bool, l.rows.last+1)
 	for i := leaf; i != 0; i = l.parent(i) {
-		if !l.rows.exists(i) || seen[i] {
-			c.broken, c.circular = c.rows[len(c.rows)-1], seen[i]
+		row := l.rows.at(i)
+		if row.kind == absentRow || row.walked {
+			c.broken, c.circular = c.rows[len(c.rows)-1], row.walked
 			break
 		}
-		seen[i] = true
-		if c.rows = append(c.rows, i); l.rows.at(i).kind == boundaryRow {
+		row.walked = true
+		if c.rows = append(c.rows, i); row.kind == boundaryRow {
 			break
 		}
+	}
+	for _, i := range c.rows {
+		l.rows.at(i).walked = false
 	}
 	slices.Reverse(c.rows)
 	return c

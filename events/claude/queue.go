@@ -78,7 +78,7 @@ func (t *thread) readBareOperation(r *record) {
 	switch {
 	case is(r.Operation, "remove"):
 		t.emit(events.Event{Kind: events.InputDropped, ID: t.accept(events.Event{}),
-			Detail: "this release hands input to the model in the middle of a turn without writing it down, so a resume does not have it"})
+			Detail: "this release hands the model input that arrives in the middle of a turn but never writes it down, so a resume does not have it"})
 	case is(r.Operation, "dequeue"):
 		if earlier.line != 0 && earlier.last == t.storage.last && r.time.Sub(earlier.time) > time.Second {
 			t.emit(events.Event{Kind: events.InputDropped, ID: t.accept(events.Event{Line: earlier.line, Time: earlier.time}),

@@ -108,13 +108,14 @@ const (
 )
 
 func (k rowKind) isPrompt() bool { return k == promptRow || k == queuedRow }
+func (k rowKind) isTool() bool   { return k == callRow || k == resultRow }
 
 // Prepare implements jsonl.Preparer.
 func (r *record) Prepare() error {
 	if r.Timestamp.Kind() == '"' {
 		_ = r.time.UnmarshalJSON(r.Timestamp) // A row without a time is still a row.
 	}
-	if is(r.Type, "api-request-blob") {
+	if is(r.Type, "api-request-blob") && is(r.Message.is.Role, "user") {
 		for _, text := range r.Message.is.Content.texts() {
 			r.quotes = append(r.quotes, fingerprintOf(text).digest)
 		}

@@ -23,18 +23,25 @@ type requests struct {
 	known bool
 	// rebuilt is set if messages did not just grow since the last comparison.
 	rebuilt bool
+	// credit is how many messages may be compared now. Each request earns some, so
+	// that many rewinds in one long history do not each cost all of it.
+	credit int
 	// pending is set until the reply to the latest request is read.
 	pending bool
 	// interrupted holds the lines of the requests that the next one did not build on.
 	interrupted map[uuid]int
 	// shared is set once a second writer has been reported.
 	shared bool
+	// givenUp holds the prompts that a branch has left since the latest request.
+	givenUp []promptIndex
 
 	// cutAtSummary is set from a branch at a summary row to the next reply. Only
 	// the request shows whether that cut off the preserved rows, and preservedCut
 	// then says so.
 	cutAtSummary, preservedCut bool
 }
+
+const creditPerRequest = 64
 
 type span struct{ from, to int32 }
 
@@ -60,18 +67,31 @@ func (t *thread) readRequest(r *record) {
 // process was still there while another wrote.
 func (t *thread) noteWriter(r *record) {
 	q := &t.requests
+	givenUp := q.givenUp
+	q.givenUp = nil
 	base, _ := rawUUID(r.Base)
 	if base == q.id {
 		return
 	}
-	if line, ok := q.interrupted[base]; ok && !base.isZero() && !q.shared {
-		q.shared = true
-		for _, at := range []int{line, q.line} {
-			t.emit(events.Event{Kind: events.LogAppended, Process: fmt.Sprintf("at line %d", at), Line: at,
-				Detail: fmt.Sprintf("the request at line %d builds on the one at line %d, so that process was still running", t.line, line)})
-		}
+	line, stillRunning := q.interrupted[base]
+	if !q.id.isZero() {
+		q.interrupted[q.id] = q.line
 	}
-	q.interrupted[q.id] = q.line
+	if !stillRunning {
+		return
+	}
+	if !q.shared {
+		q.shared = true
+		t.emit(events.Event{Kind: events.LogAppended, Process: "A", Line: line,
+			Detail: fmt.Sprintf("a request to the model; the one at line %d builds on it, so its process was still running then", t.line)})
+		t.emit(events.Event{Kind: events.LogAppended, Process: "B", Line: q.line, Detail: "a request from another process, in between"})
+	}
+	// What looked like a rewind was this process, which never had those prompts.
+	lost := slices.DeleteFunc(givenUp, func(p promptIndex) bool { return t.promptLine(p) < line })
+	for _, p := range lost {
+		t.redo(p)
+	}
+	t.change(lost, nil, byOtherWriter)
 }
 
 func (q *requests) read(r *record, line int) {
@@ -92,7 +112,7 @@ func (q *requests) read(r *record, line int) {
 		q.messages = append(q.messages, hashKey(hash))
 	}
 	q.id, _ = rawUUID(r.ID)
-	q.line, q.pending = line, true
+	q.line, q.pending, q.credit = line, true, q.credit+len(tail)+creditPerRequest
 }
 
 func (q *requests) quotesOf(message uint64) (digests []uint64, isUser bool) {
@@ -130,14 +150,13 @@ func (t *thread) compareRequest(reply *record) {
 		latest, _ := q.quotesOf(q.messages[len(q.messages)-1])
 		t.prompts.at(p).quoted = t.prompts.at(p).quoted || slices.Contains(latest, t.prompts.at(p).digest)
 	}
-	if !q.rebuilt {
+	if !q.rebuilt || q.credit < len(q.messages) {
 		return
 	}
-	q.rebuilt = false
+	q.rebuilt, q.credit = false, q.credit-len(q.messages)
 	expected := t.histories.visible(t.top)
 	if seen := t.seenInRequest(expected); !slices.Equal(seen, expected) {
-		t.change(expected, seen, t.explainRequest(without(expected, seen), cutAtSummary))
-		t.top = t.histories.replace(t.top, seen)
+		t.correct(expected, seen, cutAtSummary)
 	}
 }
 
@@ -153,8 +172,12 @@ func (t *thread) seenInRequest(expected []promptIndex) []promptIndex {
 	placeOf, place := map[promptIndex]int{}, len(sent)
 	for _, p := range slices.Backward(expected) {
 		prompt := t.prompts.at(p)
-		if free := places[prompt.digest]; len(free) > 0 {
-			place, places[prompt.digest] = min(place, free[len(free)-1]), free[:len(free)-1]
+		digest := prompt.digest
+		if edit, ok := t.edits[p]; ok && len(places[digest]) == 0 {
+			digest = edit.digest
+		}
+		if free := places[digest]; len(free) > 0 {
+			place, places[digest] = min(place, free[len(free)-1]), free[:len(free)-1]
 		} else if complete && prompt.quoted {
 			continue
 		}
@@ -171,21 +194,24 @@ func (t *thread) seenInRequest(expected []promptIndex) []promptIndex {
 	return seen
 }
 
-func (t *thread) explainRequest(missing []promptIndex, cutAtSummary bool) cause {
+// correct goes on from the history that a request shows.
+func (t *thread) correct(expected, seen []promptIndex, cutAtSummary bool) {
 	q := &t.requests
-	why := cause{reason: reasonRestart, detail: "the request that Claude Code logged shows it"}
-	switch {
+	why := cause{reason: reasonRestart, line: q.line, detail: fmt.Sprintf("the request to the model at line %d", q.line),
+		ifLeft: " lacks it", ifEntered: " holds it"}
+	switch missing := without(expected, seen); {
 	case cutAtSummary && len(missing) > 0:
 		q.preservedCut = true
+		why = cause{reason: reasonUndo, line: q.line, detail: "the conversation was rewound to the summary"}
 		for _, p := range missing {
-			t.undo(p, events.Event{Ref: t.promptID(missing[0]), Line: q.line}, true)
+			t.undo(p, events.Event{Ref: t.promptID(missing[0]), Line: q.line, Detail: why.detail}, true)
 		}
-		why = cause{reason: reasonUndo, detail: "the conversation was rewound to the summary"}
-	case t.storage.boundary.undone:
-		why.detail = fmt.Sprintf("%s; %s", t.compactedAgain().detail, why.detail)
-	case q.preservedCut:
-		why.detail = fmt.Sprintf("%s; %s", t.preservedAgain().detail, why.detail)
+	case t.compactionMayReturn() || q.preservedCut:
+		if c := t.load(t.rules); slices.Equal(t.promptsIn(c.rows), seen) {
+			t.reload(c, t.explain(c, t.rules).confirmedAt(q.line))
+			return
+		}
 	}
-	why.line = q.line
-	return why
+	t.change(expected, seen, why)
+	t.top = t.histories.replace(t.top, seen)
 }

@@ -6,15 +6,6 @@ import (
 	"github.com/reentry/reentry/events"
 )
 
-// Why a history changes, besides the reasons that all hosts share.
-const (
-	reasonUndo        = "undo"
-	reasonRestart     = "restart"
-	reasonOtherWriter = "other-writer"
-	reasonRewritten   = "rewritten"
-	reasonInherited   = "inherited"
-)
-
 // follow returns the history that a new row continues. Most rewinds leave no
 // other trace than a row whose parent has an earlier history.
 func (t *thread) follow(parent rowIndex, r *record) stepIndex {
@@ -27,11 +18,15 @@ func (t *thread) follow(parent rowIndex, r *record) stepIndex {
 	if t.rows.at(parent).kind == summaryRow && parent != t.storage.last && r.kind != progressRow {
 		t.requests.cutAtSummary = true
 	}
+	if t.rows.at(parent).step == t.top || r.kind == progressRow || r.kind == resultRow {
+		return t.rows.at(parent).step
+	}
+	t.catchUp()
 	target := t.rows.at(parent).step
 	switch {
-	case target == t.top || r.kind == progressRow || r.kind == resultRow:
+	case target == t.top:
 	case parent == 0 && (r.kind == replyRow || r.kind == callRow):
-		t.move(target, cause{reason: reasonRewritten, detail: "Claude Code wrote the conversation out again from a reply, without the prompts before it"})
+		t.move(target, byRewrite)
 	case t.rules.byTime && parent == t.storage.newest && parent != t.storage.last:
 		t.resume(target, t.newestWins())
 	case r.kind.isPrompt() || r.kind == commandRow || r.kind == replyRow || r.kind == callRow:
@@ -51,6 +46,7 @@ func (t *thread) branch(target stepIndex, tip rowIndex) {
 		t.rewind(target, way, "")
 	case t.isResumePoint(tip):
 		t.resume(target, t.resumedElsewhere())
+		t.storage.boundary.reapplied = t.storage.boundary.undoneAt != 0
 	default:
 		// No loader goes back to an abandoned branch, so it never was abandoned.
 		for _, p := range returning {
@@ -58,7 +54,7 @@ func (t *thread) branch(target stepIndex, tip rowIndex) {
 				t.redo(p)
 			}
 		}
-		t.move(target, cause{reason: reasonOtherWriter, detail: "a second process that has the session open went on from its own, older history"})
+		t.move(target, byOtherWriter)
 	}
 }
 
@@ -67,13 +63,6 @@ func (t *thread) branch(target stepIndex, tip rowIndex) {
 func (t *thread) isResumePoint(i rowIndex) bool {
 	step := t.rows.at(i).step
 	return t.storage.hint != 0 && step == t.rows.at(t.storage.hint).step || step == t.storage.lastWorked
-}
-
-func (t *thread) resumedElsewhere() cause {
-	if t.storage.boundary.undone {
-		return t.compactedAgain()
-	}
-	return cause{reason: reasonRestart, detail: "on resume, Claude Code went on from the branch that the rewind had left"}
 }
 
 // rewind goes back to an earlier history. stated names the undo if the host
@@ -88,14 +77,16 @@ func (t *thread) rewind(target stepIndex, way route, stated string) {
 		id = t.promptID(cut[0])
 	}
 	for _, p := range cut {
-		t.undo(p, events.Event{Ref: id}, stated != "")
+		detail := fmt.Sprintf("the conversation was rewound to before the prompt at line %d", t.promptLine(cut[0]))
+		t.undo(p, events.Event{Ref: id, Detail: detail}, stated != "")
 	}
-	why := cause{reason: reasonUndo, detail: "the conversation was rewound"}
-	if boundary := &t.storage.boundary; way.wall != 0 && way.wall <= boundary.wall {
-		boundary.undone = true
-		why.detail = fmt.Sprintf("the rewind went behind the compaction at line %d", t.rows.line(boundary.row))
+	if stated == "" {
+		t.requests.givenUp = cut
 	}
-	t.change(way.before, way.after, why)
+	if b := &t.storage.boundary; way.wall != 0 && way.wall <= b.wall {
+		b.undoneAt, b.reapplied, t.storage.exited = t.line, false, false
+	}
+	t.change(way.before, way.after, byRewind)
 	t.top = target
 	t.emit(events.Event{Kind: events.UndoStored, ID: id})
 }
@@ -110,9 +101,9 @@ func (t *thread) undo(p promptIndex, e events.Event, stated bool) {
 		t.leaveTurn()
 	}
 	prompt.undone, prompt.stated = true, stated
-	t.undone[prompt.digest] = p
+	t.undone[prompt.digest], t.undoneAt[p] = p, moment{t.line, t.time}
 	e.Kind, e.ID, e.Turn = events.PromptUndone, t.promptID(p), t.rows.name(prompt.turn)
-	prompt.describe(&e)
+	fingerprint{prompt.digest, prompt.length}.describe(&e)
 	t.emit(e)
 }
 
@@ -129,13 +120,6 @@ func (t *thread) move(target stepIndex, why cause) {
 	t.top = target
 }
 
-// resume reports a restart that the rows give away by where they go on.
-func (t *thread) resume(target stepIndex, why cause) {
-	t.emit(events.Event{Kind: events.HistoryRestored, Attrs: map[string]any{"version": t.version}})
-	why.line = 0
-	t.move(target, why)
-}
-
 // readLastPrompt takes a row that names the end of the conversation. An explicit
 // one is a stored rewind.
 func (t *thread) readLastPrompt(r *record) {
@@ -146,6 +130,9 @@ func (t *thread) readLastPrompt(r *record) {
 	leaf, toStart := t.rows.mention(id), r.LeafUUID.Kind() == 'n'
 	if toStart && !r.Explicit {
 		return
+	}
+	if r.Explicit {
+		t.catchUp()
 	}
 	t.storage.setHint(leaf, r.Explicit && (toStart || leaf != 0), t.line)
 	target := t.rows.at(leaf).step

@@ -21,6 +21,8 @@ type storage struct {
 	pinned   bool
 
 	boundary boundary
+	// exited is set when a process ends, and cleared by a rewind behind the boundary.
+	exited bool
 
 	// bridges gives rows with a missing parent the row just before them in time.
 	bridges map[rowIndex]rowIndex

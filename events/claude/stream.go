@@ -22,6 +22,8 @@ type streamRecord struct {
 	Message         object[message] `json:"message"`
 	IsError         jsonl.Raw       `json:"is_error"`
 	Errors          jsonl.Raw       `json:"errors"`
+	Command         jsonl.Raw       `json:"command_uuid"`
+	State           jsonl.Raw       `json:"state"`
 	CompactMetadata object[struct {
 		Trigger string `json:"trigger"`
 	}] `json:"compact_metadata"`
@@ -36,15 +38,24 @@ type rewindResponse struct {
 	Target  string    `json:"targetMessageUuid"`
 }
 
-var inertStreamTypes = setOf([]string{"control_request", "control_response", "keep_alive"})
+var inertStreamTypes = setOf([]string{"control_request", "control_response", "control_cancel_request", "keep_alive", "conversation_reset"})
 
 // scanStream visits each record with its session. Control messages name none,
-// and belong to the one before.
+// and belong to the one before, or else to the first.
 func scanStream(f *logfile.File, sink logfile.Sink, visit func(session string, line int, r *streamRecord)) error {
-	session := ""
+	session := readHead(f, true).session
+	taken := map[string]bool{}
 	return logfile.Scan(f, sink, func(line int, r *streamRecord) bool {
 		if len(r.SessionID) > len(`""`) && r.SessionID.Kind() == '"' && !is(r.SessionID, session) {
 			session = r.SessionID.Text()
+		}
+		if command := r.Command.Text(); command != "" && is(r.Type, "command_lifecycle") {
+			if is(r.State, "completed") && !taken[command] {
+				sink.Warn(f.Path, line, "Claude Code skipped a prompt because the session already has its uuid; if it was an edit after a rewind, neither is stored")
+			}
+			if delete(taken, command); !is(r.State, "completed") {
+				taken[command] = true
+			}
 		}
 		if name := r.Type.Text(); !streamTypes[name] && !inertStreamTypes[name] {
 			sink.Ignore("claude-stream/" + name)

@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"time"
+
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 )
@@ -24,6 +26,9 @@ type thread struct {
 	top stepIndex
 	// undone finds the latest undone prompt with a given digest.
 	undone map[uint64]promptIndex
+	// undoneAt and compactions say when rows went out of a cursor's reach.
+	undoneAt    map[promptIndex]moment
+	compactions []compaction
 	// edits holds the text of prompts that were written again with other words.
 	edits map[promptIndex]edit
 
@@ -34,11 +39,22 @@ type thread struct {
 	fork     fork
 	// client is what a stream says about this session, if any does.
 	client *clientView
+	// displacedBy is the subagent whose rows a loader takes for this thread's.
+	displacedBy *thread
+	// task is the first prompt of a subagent that shares its session's file.
+	task *events.Event
+}
+
+// moment is a place in the transcript, and its time.
+type moment struct {
+	line int
+	time time.Time
 }
 
 type edit struct {
-	text string
-	line int
+	text   string
+	digest uint64
+	line   int
 }
 
 func (t *thread) readRow(r *record) {
@@ -53,11 +69,21 @@ func (t *thread) readRow(r *record) {
 		t.rows.names[i] = r.UUID.Text()
 	}
 	t.noteOrigin(r)
-	step := t.follow(parent, r)
+	late := t.rows.at(i).awaited
+	step := t.top
+	if !late {
+		step = t.follow(parent, r)
+	}
+	if parent != 0 && !t.rows.exists(parent) {
+		t.rows.at(parent).awaited = true
+	}
 	*t.rows.at(i) = row{id: r.id, parent: parent, step: step, line: int32(t.line), kind: r.kind}
 	switch r.kind {
 	case promptRow, queuedRow:
 		t.readPrompt(i, r)
+		if late {
+			t.adopt(i, step)
+		}
 	case commandRow:
 		t.deliverCommand(r.text)
 	case replyRow, callRow:
@@ -66,6 +92,8 @@ func (t *thread) readRow(r *record) {
 		t.readResult(i, r)
 	case boundaryRow:
 		t.compact(i, r)
+	case summaryRow:
+		t.storage.boundary.summary = i
 	default:
 		t.noteTurnEnd(r)
 	}
@@ -87,7 +115,7 @@ func (t *thread) readPrompt(i rowIndex, r *record) {
 		t.startTurn(i)
 	}
 	t.deliver(r.text)
-	p := t.prompts.add(prompt{fingerprint: r.print, row: i, turn: t.turn.row})
+	p := t.prompts.add(prompt{digest: r.print.digest, length: r.print.length, row: i, turn: t.turn.row})
 	t.top = t.histories.push(t.top, p)
 	t.rows.at(i).step = t.top
 
@@ -97,7 +125,24 @@ func (t *thread) readPrompt(i rowIndex, r *record) {
 		e.Reason = reasonInherited
 		t.fork.copies[t.fork.lastCopied] = p
 	}
+	if t.subagent && p == 1 {
+		t.task = &events.Event{Kind: events.HistoryEntered, ID: e.ID, Text: e.Text}
+	}
 	t.emit(e)
+}
+
+// adopt takes a prompt that was written after rows that follow it, and which
+// therefore have the history from before it.
+func (t *thread) adopt(prompt rowIndex, before stepIndex) {
+	for _, earlier := range t.storage.recent {
+		ancestor := earlier.row
+		for steps := len(t.storage.recent); steps > 0 && ancestor != prompt; steps-- {
+			ancestor = t.rows.at(ancestor).parent
+		}
+		if row := t.rows.at(earlier.row); ancestor == prompt && row.step == before {
+			row.step = t.top
+		}
+	}
 }
 
 // readAgain takes a row whose uuid is already in the file. It is no new event,
@@ -107,8 +152,8 @@ func (t *thread) readAgain(i, parent rowIndex, r *record) {
 	p := t.promptAt(i)
 	if p != 0 && r.kind.isPrompt() {
 		delete(t.edits, p)
-		if r.print != t.prompts.at(p).fingerprint {
-			t.edits[p] = edit{r.text, t.line}
+		if r.print.digest != t.prompts.at(p).digest {
+			t.edits[p] = edit{r.text, r.print.digest, t.line}
 		}
 	}
 	if parent == old.parent || !t.rows.exists(parent) {
@@ -130,21 +175,16 @@ func (t *thread) promptAt(i rowIndex) promptIndex {
 
 func (t *thread) promptID(p promptIndex) string { return t.rows.name(t.prompts.at(p).row) }
 
-// cause says why a history changes.
-type cause struct {
-	reason, detail string
-	// line is where the transcript shows it; 0 is the current record.
-	line int
-}
+func (t *thread) promptLine(p promptIndex) int { return t.rows.line(t.prompts.at(p).row) }
 
 // change reports the difference between two histories.
 func (t *thread) change(before, after []promptIndex, why cause) {
-	e := events.Event{Kind: events.HistoryLeft, Reason: why.reason, Detail: why.detail, Line: why.line}
+	e := events.Event{Kind: events.HistoryLeft, Reason: why.reason, Detail: why.detail + why.ifLeft, Line: why.line}
 	for _, p := range without(before, after) {
 		e.ID = t.promptID(p)
 		t.emit(e)
 	}
-	e.Kind = events.HistoryEntered
+	e.Kind, e.Detail = events.HistoryEntered, why.detail+why.ifEntered
 	stays, next := setOf(before), 0
 	for i, p := range after {
 		if stays[p] {

@@ -10,7 +10,7 @@ import (
 
 // inertTypes are the row types known to have no effect on the conversation.
 var inertTypes = setOf([]string{
-	"agent-name", "ai-title", "api-request-route", "api-request-shape", "atis-latch", "cost-state", "custom-title",
+	"agent-name", "ai-title", "api-request-route", "api-request-shape", "atis-latch", "custom-title",
 	"file-history-snapshot", "mode", "permission-mode", "pr-link", "summary", "tools-used",
 })
 
@@ -36,11 +36,29 @@ func (f *transcript) read() error {
 		}
 		return err
 	}
+	f.noteRelease()
 	var errs []error
 	for _, t := range append(f.subagents, f.main) {
 		errs = append(errs, t.close())
 	}
 	return errors.Join(errs...)
+}
+
+// noteRelease takes what follows from the release that does the closing restore.
+func (f *transcript) noteRelease() {
+	version := f.main.loaderVersion()
+	if doubt := doubtAbout(version); doubt != "" {
+		f.sink.Warn(f.session.file.Path, 0, doubt)
+	}
+	if !rulesOf(version).mixesSubagents {
+		return
+	}
+	newest := f.main
+	for _, t := range f.subagents {
+		if t.storage.newestTime.After(newest.storage.newestTime) {
+			newest, f.main.displacedBy = t, t
+		}
+	}
 }
 
 func (f *transcript) scan() error {
@@ -70,6 +88,8 @@ func (t *thread) read(r *record) {
 		t.readRequest(r)
 	case is(r.Type, "api-request-blob"):
 		t.requests.readBlob(r)
+	case is(r.Type, "cost-state"):
+		t.storage.exited = true
 	default:
 		if name := r.Type.Text(); !inertTypes[name] {
 			t.sink.Ignore("claude/" + name)
@@ -107,14 +127,15 @@ func sessionOf(thread string) string {
 
 func (f *transcript) newThread(name string, client *clientView) *thread {
 	t := &thread{
-		output:  output{sink: f.sink, name: name, file: f.session.file.Path, holding: true},
-		options: f.options,
-		library: f.library,
-		client:  client,
-		rules:   rulesOf(""),
-		attrs:   map[string]any{"host": host},
-		undone:  map[uint64]promptIndex{},
-		edits:   map[promptIndex]edit{},
+		output:   output{sink: f.sink, name: name, file: f.session.file.Path, holding: true},
+		options:  f.options,
+		library:  f.library,
+		client:   client,
+		rules:    rulesOf(""),
+		attrs:    map[string]any{"host": host},
+		undone:   map[uint64]promptIndex{},
+		undoneAt: map[promptIndex]moment{},
+		edits:    map[promptIndex]edit{},
 	}
 	t.rows.names = map[rowIndex]string{}
 	t.subagent = f.session.subagent || name != f.session.name

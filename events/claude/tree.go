@@ -42,6 +42,10 @@ type row struct {
 	kind rowKind
 	// answered is set on a call that has its result as a child.
 	answered bool
+	// awaited is set on an absent row that is the parent of one in the file.
+	awaited bool
+	// walked marks the rows of the walk in progress.
+	walked bool
 }
 
 // tree holds the rows of one thread and finds them by uuid.
@@ -95,6 +99,8 @@ func (t *tree) mention(id uuid) rowIndex {
 }
 
 func (t *tree) exists(i rowIndex) bool { return t.at(i).kind != absentRow }
+
+func (t *tree) lacks(i rowIndex) bool { return !t.exists(i) }
 
 func (t *tree) line(i rowIndex) int { return int(t.at(i).line) }
 

@@ -18,7 +18,7 @@ rules:
       - invariant: event.kind == "input.dropped" implies !previous.waiting
         needs: [input.accepted]
         label: lost
-        message: the host accepted the input ${quoted.waiting} and lost it before the model saw it
+        message: the host accepted the input ${quoted.waiting} and then lost it
       - invariant: >
           event.kind == "input.accepted" implies eventually
           event.kind in ["input.delivered", "input.withdrawn", "input.dropped"]

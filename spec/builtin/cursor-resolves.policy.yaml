@@ -5,6 +5,7 @@ facts:
     key: event.id
     from: event.kind in ["cursor.saved", "cursor.used"]
     until: event.kind == "cursor.released"
+    label: relied on
   dead:
     key: event.id
     from: event.kind == "cursor.checked" && !event.ok
@@ -14,6 +15,7 @@ facts:
     key: event.id
     from: event.kind == "cursor.checked" && event.ok
     until: event.kind == "cursor.checked" && !event.ok
+  served: event.kind == "cursor.checked" && event.ref != "" && has(event.attrs.route) && has(event.attrs.cursor)
 
 rules:
   - id: cursor-resolves
@@ -26,7 +28,9 @@ rules:
         needs: [cursor.checked]
         evidence: [relied_on]
         label: does not resolve
-        message: the host relies on the cursor ${event.id}, which does not resolve in this session
+        message: >
+          the session cannot be resumed at the cursor ${event.id}${served ? "; to get there, " + string(event.attrs.route) + " session" : ""}
+          ${served ? event.ref : ""} ${served ? "at " + (event.attrs.cursor == event.id ? "that cursor" : string(event.attrs.cursor)) : ""}
       - invariant: event.kind in ["cursor.saved", "cursor.used"] && !previous.relied_on implies !dead
         needs: [cursor.checked]
         evidence: [dead]
@@ -43,6 +47,17 @@ tests:
       - {kind: context.compacted}
       - {kind: cursor.checked, id: c1, ok: false, reason: compacted}
     expect: [cursor-resolves]
+  - name: a fork renamed it, and the source can still serve it
+    trace:
+      - {kind: cursor.used, id: c1}
+      - {kind: cursor.checked, id: c1, ok: false, reason: rewritten, ref: source, attrs: {cursor: c1, route: fork}}
+    expect: [cursor-resolves]
+  - name: the host has let go of it
+    trace:
+      - {kind: cursor.saved, id: c1}
+      - {kind: cursor.released, id: c1}
+      - {kind: cursor.checked, id: c1, ok: false, reason: compacted}
+    expect: []
   - name: a cursor is saved although the lookup said no
     trace:
       - {kind: cursor.checked, id: c1, ok: false}

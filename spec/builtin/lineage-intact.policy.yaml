@@ -9,8 +9,10 @@ rules:
       If the file exists, check the folder that holds both. Otherwise restore it from a backup.
     invariant: event.kind == "reference.checked" implies event.ok
     needs: [reference.checked]
-    label: missing
-    message: the thread points at ${event.id}, which is not there
+    label: does not resolve
+    message: >
+      ${event.reason == "cycle" ? "the parents of" : event.reason == "source" ? "the thread is a fork of" : "the thread points at"}
+      ${event.id}${event.reason == "cycle" ? " lead in a circle" : event.reason == "source" ? ", which is not among the logs" : ", which is not there"}
 
 tests:
   - name: the base file is gone

@@ -1,6 +1,6 @@
 about: A resume keeps only one of two parallel tool calls with its result.
 findings:
-  - tool-pairs-intact 2270c89b-799a-4414-b949-0e521ecdd1c2.jsonl:14
+  - tool-pairs-intact 2270c89b-799a-4414-b949-0e521ecdd1c2.jsonl:4
 restore:
   2270c89b-799a-4414-b949-0e521ecdd1c2:
     verdict: durable
