@@ -47,3 +47,6 @@ func (f Form) Step(past Obligation, a, b, c bool) (next Obligation, violated boo
 	}
 	return Open, false
 }
+
+// Remembers reports whether the form has an obligation, and so depends on the past.
+func (f Form) Remembers() bool { return f != Always && f != Implies }

@@ -1,0 +1,150 @@
+// Package design is the compiled form of a design file, and the meaning of its
+// actions and conditions.
+package design
+
+import (
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/sentence"
+	"github.com/reentry/reentry/spec/source"
+)
+
+// Deadlock is the id of the rule that every design has.
+const Deadlock = "deadlock"
+
+// Design is a state machine, merged with those that it extends. Nothing in it
+// changes after Parse.
+type Design struct {
+	File              *source.File
+	Name, Description string
+	Params            []string
+	// Set holds the parameters that were overridden, as they were given.
+	Set       map[string]string
+	Variables []*Variable
+	Actions   []*Action
+	// Done says where it is no deadlock to stop. It may be nil.
+	Done       *expr.Expr
+	Invariants []*Invariant
+	Goals      []*Goal
+	// Policies hold every rule in force. The design's own rules are in one of
+	// them with no checks, so that they are chosen and reported like any other.
+	Policies []*policy.Policy
+	Tests    []Test
+
+	symbols map[string]symbol
+	names   map[string]bool
+}
+
+// symbol is what a name in an expression stands for: a constant, a definition,
+// or else a variable.
+type symbol struct {
+	constant   ref.Val
+	definition *expr.Expr
+	variable   int
+	previous   bool
+}
+
+// Variable is one part of the state.
+type Variable struct {
+	Name    string
+	Type    *cel.Type
+	Initial ref.Val
+	// Replaced is set if some action assigns the variable as a whole. A list that
+	// is not replaced keeps its length.
+	Replaced bool
+}
+
+// Action is a guarded step.
+type Action struct {
+	Name  string
+	Fault bool
+	Each  []Choice
+
+	when []*expr.Expr
+	do   []assignment
+	emit []emission
+}
+
+// Choice is one name of an `each`, with the values that it ranges over.
+type Choice struct {
+	Name string
+	// Fixed is set if neither this choice nor an earlier one depends on the state.
+	Fixed bool
+
+	typ *cel.Type
+	// The values are those of items, or else the elements or keys of from.
+	items []*expr.Expr
+	from  *expr.Expr
+}
+
+// Binding is the value chosen for a name of an `each`.
+type Binding struct {
+	Name  string
+	Value ref.Val
+}
+
+type assignment struct {
+	at       source.Position
+	variable int
+	path     []subscript
+	// typ is the type of the place that path leads to.
+	typ   *cel.Type
+	value *expr.Expr
+}
+
+// subscript is [index], or else .field.
+type subscript struct {
+	index *expr.Expr
+	field string
+}
+
+type emission struct {
+	at     source.Position
+	kind   events.Kind
+	each   []Choice
+	when   []*expr.Expr
+	fields []eventField
+}
+
+type eventField struct {
+	value *expr.Expr
+	typ   *cel.Type
+	set   func(*events.Event, ref.Val)
+}
+
+// Invariant is a rule over the state. A rule with `each` has one for each choice.
+type Invariant struct {
+	Rule string
+	sentence.Sentence
+	Args    []Binding
+	Message expr.Template
+}
+
+// Goal is a `sometimes` condition. Its name is the id of its rule.
+type Goal struct {
+	Rule      string
+	Condition *expr.Expr
+}
+
+// Test says what a search of the design must find.
+type Test struct {
+	Position source.Position
+	Name     string
+	Set      map[string]string
+	// MaxFaults and States are nil, and Steps too, unless the test gives them.
+	MaxFaults, States *int
+	Expect, Steps     []string
+}
+
+// Rules returns the rules in force.
+func (d *Design) Rules() []*policy.Rule {
+	var rules []*policy.Rule
+	for _, p := range d.Policies {
+		rules = append(rules, p.Rules...)
+	}
+	return rules
+}

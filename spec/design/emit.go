@@ -1,0 +1,73 @@
+package design
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/source"
+)
+
+type setter = func(*events.Event, ref.Val)
+
+// setters holds the fields that a design can give an event, beside kind and attrs.
+var setters = map[string]setter{
+	"thread":     text(func(e *events.Event) *string { return &e.Thread }),
+	"id":         text(func(e *events.Event) *string { return &e.ID }),
+	"turn":       text(func(e *events.Event) *string { return &e.Turn }),
+	"ref":        text(func(e *events.Event) *string { return &e.Ref }),
+	"process":    text(func(e *events.Event) *string { return &e.Process }),
+	"name":       text(func(e *events.Event) *string { return &e.Name }),
+	"reason":     text(func(e *events.Event) *string { return &e.Reason }),
+	"detail":     text(func(e *events.Event) *string { return &e.Detail }),
+	"text":       text(func(e *events.Event) *string { return &e.Text }),
+	"digest":     text(func(e *events.Event) *string { return &e.Digest }),
+	"task":       text(func(e *events.Event) *string { return &e.Task }),
+	"lineage":    text(func(e *events.Event) *string { return &e.Lineage }),
+	"length":     func(e *events.Event, v ref.Val) { e.Length = int(v.(types.Int)) },
+	"generation": func(e *events.Event, v ref.Val) { e.Generation = int(v.(types.Int)) },
+	"ordinal":    func(e *events.Event, v ref.Val) { e.Ordinal = int(v.(types.Int)) },
+	"ok":         func(e *events.Event, v ref.Val) { e.OK = v == types.True },
+	"effect":     func(e *events.Event, v ref.Val) { e.Effect = v == types.True },
+}
+
+func text(field func(*events.Event) *string) setter {
+	return func(e *events.Event, v ref.Val) { *field(e) = string(v.(types.String)) }
+}
+
+func attribute(name string) setter {
+	return func(e *events.Event, v ref.Val) {
+		if e.Attrs == nil {
+			e.Attrs = map[string]any{}
+		}
+		e.Attrs[name] = native(v)
+	}
+}
+
+func (p *parser) emission(scope expr.Scope, node source.Node) emission {
+	fields := node.Fields(EventKeys...)
+	kind := fields.Require("kind")
+	e := emission{at: node.Position, kind: events.Kind(kind.String())}
+	if kind.Present() && !slices.Contains(p.kinds, string(e.kind)) {
+		if err := kind.Unknown("event kind", string(e.kind), p.kinds); err.Hint == "" {
+			err.WithHint("docs/events.md lists the kinds; declare one of your own under kinds:")
+		}
+	}
+	e.each = p.choices(scope, fields.Get("each"))
+	e.when = conditions(scope, fields.Get("when"))
+	for _, name := range slices.Sorted(maps.Keys(setters)) {
+		if value, typ := fields.Get(name), policy.Fields[name].Type; value.Present() {
+			e.fields = append(e.fields, eventField{compile(scope, value, typ), typ, setters[name]})
+		}
+	}
+	for key, value := range fields.Get("attrs").Entries() {
+		e.fields = append(e.fields, eventField{compile(scope, value, nil), cel.DynType, attribute(key.String())})
+	}
+	return e
+}

@@ -1,0 +1,195 @@
+package design
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/spec/builtin"
+	"github.com/reentry/reentry/spec/source"
+)
+
+const (
+	builtinPrefix = "builtin:"
+	mostLayers    = 32
+)
+
+// layer is one file of a chain of `extends`.
+type layer struct {
+	file *source.File
+	source.Fields
+}
+
+// Read returns the text of the design at a path, or of builtin:NAME.
+func Read(path string) ([]byte, error) {
+	if name, ok := strings.CutPrefix(path, builtinPrefix); ok {
+		return builtin.Design(name)
+	}
+	data, err := source.Read(path)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, cause.Err)
+	}
+	return data, err
+}
+
+// beside resolves a path that a file gives.
+func beside(node source.Node) string {
+	path := node.String()
+	if strings.HasPrefix(path, builtinPrefix) || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(node.FileName()), path)
+}
+
+// readLayers returns a file and those that it extends, the base first.
+func readLayers(name string, data []byte) ([]layer, error) {
+	var layers []layer
+	var chain []string
+	for {
+		file, err := source.Parse(name, data)
+		if err != nil {
+			return nil, err
+		}
+		if root := file.Root; (root.Has("facts") || root.Has("rules")) && !slices.ContainsFunc([]string{"design", "extends", "state", "actions"}, root.Has) {
+			return nil, root.Errorf("this is a policy, not a design").WithHint("name it under use: in a design, or give it to --policy")
+		}
+		fields := file.Root.Fields(FileKeys...)
+		source.CheckVersion(fields.Get("version"))
+		layers, chain = slices.Insert(layers, 0, layer{file, fields}), append(chain, filepath.Clean(name))
+		base := fields.Get("extends")
+		if !base.Present() {
+			return layers, nil
+		}
+		if name = beside(base); slices.Contains(chain, name) || len(chain) == mostLayers {
+			base.Failf("these designs extend each other without end: %s", strings.Join(append(chain, name), " -> "))
+		} else if data, err = Read(name); err != nil {
+			base.Failf("%v", err)
+		}
+		if err := file.Err(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// entry is a named part of a design, as the last layer to give it has it.
+type entry struct {
+	name       string
+	key, value source.Node
+	fields     source.Fields
+	// amendments are the also_ entries that later layers gave for an action.
+	amendments []source.Fields
+}
+
+// section holds entries in the order in which their names first came.
+type section []*entry
+
+func (s section) find(name string) int {
+	return slices.IndexFunc(s, func(e *entry) bool { return e.name == name })
+}
+
+func (s *section) put(e *entry) {
+	if i := s.find(e.name); i >= 0 {
+		(*s)[i] = e
+	} else {
+		*s = append(*s, e)
+	}
+}
+
+func (s section) names() []string {
+	names := make([]string, len(s))
+	for i, e := range s {
+		names[i] = e.name
+	}
+	return names
+}
+
+func (s *section) putMapping(node source.Node) {
+	for key, value := range node.Entries() {
+		s.put(&entry{name: key.String(), key: key, value: value})
+	}
+}
+
+func (s *section) putList(node source.Node, name func(source.Node) string) {
+	for _, item := range node.Items() {
+		s.put(&entry{name: name(item), key: item})
+	}
+}
+
+// merged is the layers laid over each other.
+type merged struct {
+	params, names, kinds, state, define, use, actions, rules, sometimes section
+	done                                                                source.Node
+	files                                                               []*source.File
+}
+
+func (m *merged) add(l layer) {
+	m.files = append(m.files, l.file)
+	for _, item := range l.Get("drop").Items() {
+		m.drop(item)
+	}
+	m.params.putMapping(l.Get("params"))
+	m.state.putMapping(l.Get("state"))
+	m.define.putMapping(l.Get("define"))
+	m.sometimes.putMapping(l.Get("sometimes"))
+	m.names.putList(l.Get("names"), source.Node.String)
+	m.kinds.putList(l.Get("kinds"), source.Node.String)
+	m.use.putList(l.Get("use"), source.Node.String)
+	for _, rule := range namedItems(l.Get("rules"), "rule", "id", RuleKeys) {
+		m.rules.put(rule)
+	}
+	for _, action := range namedItems(l.Get("actions"), "action", "name", ActionKeys) {
+		m.addAction(action)
+	}
+	if done := l.Get("done"); done.Present() {
+		m.done = done
+	}
+}
+
+func namedItems(list source.Node, what, nameKey string, keys []string) section {
+	var items section
+	for _, item := range list.Items() {
+		fields := item.Fields(keys...)
+		key := fields.Require(nameKey)
+		name := key.String()
+		if first := items.find(name); first >= 0 {
+			key.Failf("the %s %q is already defined on line %d", what, name, items[first].key.Line)
+		} else if key.Present() {
+			items = append(items, &entry{name: name, key: key, value: item, fields: fields})
+		}
+	}
+	return items
+}
+
+func (m *merged) addAction(action *entry) {
+	if !slices.ContainsFunc([]string{"also_when", "also_do", "also_emit"}, action.value.Has) {
+		m.actions.put(action)
+		return
+	}
+	for _, key := range []string{"fault", "each", "when", "do", "emit"} {
+		if action.value.Has(key) {
+			action.fields.Get(key).Failf("%q cannot stand beside also_when, also_do or also_emit", key).
+				WithHint("either amend the action with those alone, or give the whole of it again")
+		}
+	}
+	if base := m.actions.find(action.name); base >= 0 {
+		m.actions[base].amendments = append(m.actions[base].amendments, action.fields)
+	} else {
+		action.key.Unknown("action to amend", action.name, m.actions.names())
+	}
+}
+
+func (m *merged) drop(node source.Node) {
+	name := node.String()
+	var known []string
+	for _, s := range []*section{&m.actions, &m.rules, &m.sometimes, &m.use} {
+		if i := s.find(name); i >= 0 {
+			*s = slices.Delete(*s, i, i+1)
+			return
+		}
+		known = append(known, s.names()...)
+	}
+	node.Unknown("action or rule to drop", name, known)
+}

@@ -1,0 +1,168 @@
+package design
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+// The keys of each mapping in a design file.
+var (
+	FileKeys = []string{
+		"version", "design", "description", "extends", "drop", "use", "kinds", "params", "names",
+		"state", "define", "actions", "done", "rules", "sometimes", "tests",
+	}
+	VariableKeys = []string{"type", "init"}
+	ActionKeys   = []string{"name", "description", "fault", "each", "when", "do", "emit", "also_when", "also_do", "also_emit"}
+	EventKeys    = append([]string{"kind", "each", "when", "attrs"}, slices.Sorted(maps.Keys(setters))...)
+	RuleKeys     = []string{"id", "severity", "description", "each", "invariant", "message"}
+	TestKeys     = []string{"name", "set", "max_faults", "expect", "states", "steps"}
+)
+
+type parser struct {
+	merged
+	design *Design
+	scope  expr.Scope
+	kinds  []string
+	// pending holds the variables and definitions that are not compiled yet.
+	pending map[string]*declaration
+	// errs are the mistakes that have no place in a layer.
+	errs []error
+}
+
+// Parse compiles a design. Files that it names are found beside name. Each entry
+// of set replaces the value of a parameter.
+func Parse(name string, data []byte, set map[string]string) (*Design, error) {
+	layers, err := readLayers(name, data)
+	if err != nil {
+		return nil, err
+	}
+	top := layers[len(layers)-1]
+	stem, _, _ := strings.Cut(filepath.Base(name), ".")
+	p := parser{scope: expr.Scope{}, pending: map[string]*declaration{}, design: &Design{
+		File: top.file, Name: cmp.Or(top.Get("design").String(), stem), Description: strings.TrimSpace(top.Get("description").String()),
+		Set: set, symbols: map[string]symbol{}, names: map[string]bool{},
+	}}
+	for _, l := range layers {
+		p.add(l)
+	}
+	p.declareConstants(set)
+	p.declareState()
+	p.compileRules()
+	p.declareKinds()
+	for _, action := range p.actions {
+		p.design.Actions = append(p.design.Actions, p.action(action))
+	}
+	if len(p.actions) == 0 && top.file.Err() == nil {
+		top.Get("actions").Failf("a design needs at least one action").WithHint("docs/designs.md describes the language")
+	}
+	for _, test := range top.Get("tests").Items() {
+		p.test(test)
+	}
+	for _, l := range layers {
+		p.errs = append(p.errs, l.file.Err())
+	}
+	if err := errors.Join(p.errs...); err != nil {
+		return nil, err
+	}
+	return p.design, nil
+}
+
+// With compiles the design again with more parameters set.
+func (d *Design) With(set map[string]string) (*Design, error) {
+	all := map[string]string{}
+	maps.Copy(all, d.Set)
+	maps.Copy(all, set)
+	return Parse(d.File.Name, []byte(d.File.Text), all)
+}
+
+func (p *parser) declareConstants(set map[string]string) {
+	p.design.Params = p.params.names()
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if !slices.Contains(p.design.Params, name) {
+			p.errs = append(p.errs, suggest.Unknown("parameter", name, p.design.Params))
+		}
+	}
+	for _, param := range p.params {
+		p.scope.NewName(param.key)
+		value, typ := expr.Literal(param.value)
+		if text, ok := set[param.name]; ok {
+			if given, err := expr.Override(param.name, text, typ); err != nil {
+				p.errs = append(p.errs, err)
+			} else {
+				value = given
+			}
+		}
+		settled, err := settle(value, typ)
+		if err != nil && param.value.Present() {
+			param.value.Failf("%v", err)
+		}
+		p.declareConstant(param.name, typ, settled)
+	}
+	for _, name := range p.names {
+		if _, ok := p.scope.NewName(name.key); ok {
+			p.design.names[name.name] = true
+			p.declareConstant(name.name, cel.StringType, types.String(name.name))
+		}
+	}
+}
+
+func (p *parser) declareKinds() {
+	kinds := events.Kinds()
+	for _, used := range p.design.Policies {
+		kinds = append(kinds, used.Kinds...)
+	}
+	for _, kind := range kinds {
+		p.kinds = append(p.kinds, string(kind))
+	}
+}
+
+var words = regexp.MustCompile(`^\pL[\pL\pN_]*( \pL[\pL\pN_]*)*$`)
+
+// compile type-checks a value. YAML takes the quotes off a string, so it explains
+// the mistakes which follow from that.
+func compile(scope expr.Scope, node source.Node, want *cel.Type) *expr.Expr {
+	if node.IsMapping() || node.IsList() {
+		node.Failf("expected an expression, not a list or a mapping").WithHint(quoteIt)
+		return nil
+	}
+	text := node.Text()
+	value := text.String()
+	_, near := suggest.Closest(value, slices.Collect(maps.Keys(scope)))
+	mayBeText := want == nil || want.Kind() == types.StringKind
+	if mayBeText && words.MatchString(value) && !near && scope[value] == nil && !strings.Contains(value, " in ") && node.Tag() == "!!str" && value != "true" && value != "false" {
+		text.At(0).Failf("unknown name %q", value).WithHint(`values are CEL: for a string write "'` + value + `'", or list a word under names:`)
+		return nil
+	}
+	return scope.Compile(text, want)
+}
+
+const quoteIt = `put it in quotes, since YAML gives ": ", "[" and "{" a meaning of their own`
+
+// oneOrMore returns the items of a list, or else the node itself.
+func oneOrMore(node source.Node) []source.Node {
+	if node.IsList() || !node.Present() {
+		return node.Items()
+	}
+	return []source.Node{node}
+}
+
+func conditions(scope expr.Scope, node source.Node) []*expr.Expr {
+	var all []*expr.Expr
+	for _, item := range oneOrMore(node) {
+		all = append(all, compile(scope, item, cel.BoolType))
+	}
+	return all
+}

@@ -1,0 +1,155 @@
+package design
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/expr"
+)
+
+// MaxChoices is the most ways in which one `each` may be bound.
+const MaxChoices = 10_000
+
+var errTooManyChoices = errors.New("too many choices")
+
+// bindings returns each way to bind the choices after f.args at which the conditions hold.
+func (f *frame) bindings(choices []Choice, conditions []*expr.Expr) ([][]Binding, error) {
+	var found [][]Binding
+	tried := 0
+	err := f.choose(choices, func() error {
+		if tried++; tried > MaxChoices {
+			return errTooManyChoices
+		}
+		holds, err := f.all(conditions)
+		if holds {
+			found = append(found, f.args)
+		}
+		return err
+	})
+	if errors.Is(err, errTooManyChoices) {
+		last := choices[len(choices)-1]
+		err = cmp.Or(append(slices.Clone(last.items), last.from)...).Text.At(0).Errorf("this each has more than the limit of %d choices", MaxChoices)
+	}
+	return found, err
+}
+
+// Instances returns each way to bind the fixed choices of an action.
+func (d *Design) Instances(action *Action) ([][]Binding, error) {
+	fixed := action.Each
+	if open := slices.IndexFunc(fixed, func(c Choice) bool { return !c.Fixed }); open >= 0 {
+		fixed = fixed[:open]
+	}
+	return (&frame{design: d}).bindings(fixed, nil)
+}
+
+// Enabled returns the arguments, starting with the given ones, with which an
+// action can be taken in a state.
+func (d *Design) Enabled(action *Action, given []Binding, state Store) ([][]Binding, error) {
+	return (&frame{design: d, state: state, args: given}).bindings(action.Each[len(given):], action.when)
+}
+
+// Run takes an enabled action and returns the events that it emits. It changes
+// state, which starts as a copy of before.
+func (d *Design) Run(action *Action, args []Binding, before, state Store) ([]events.Event, error) {
+	f := &frame{design: d, state: state, before: before, args: args}
+	for _, a := range action.do {
+		if err := f.assign(a); err != nil {
+			return nil, err
+		}
+	}
+	var emitted []events.Event
+	for _, e := range action.emit {
+		f.args = args
+		chosen, err := f.bindings(e.each, e.when)
+		if err != nil {
+			return nil, err
+		}
+		for _, f.args = range chosen {
+			event, err := f.event(e)
+			if err != nil {
+				return nil, err
+			}
+			emitted = append(emitted, event)
+		}
+	}
+	return emitted, nil
+}
+
+func (f *frame) assign(a assignment) error {
+	value, err := f.settled(a.value, a.typ)
+	if err != nil {
+		return err
+	}
+	path := make([]ref.Val, len(a.path))
+	typ := f.design.Variables[a.variable].Type
+	for i, step := range a.path {
+		var key *cel.Type
+		key, typ, _ = subscriptTypes(typ)
+		if path[i] = types.String(step.field); step.index != nil {
+			if path[i], err = f.settled(step.index, key); err != nil {
+				return err
+			}
+		}
+	}
+	clear(f.defined)
+	if err := f.state.Set(a.variable, path, value); err != nil {
+		return a.at.Errorf("%v", err)
+	}
+	return nil
+}
+
+func (f *frame) event(e emission) (events.Event, error) {
+	event := events.Event{Kind: e.kind, File: e.at.FileName(), Line: e.at.Line}
+	for _, field := range e.fields {
+		value, err := f.settled(field.value, field.typ)
+		if err != nil {
+			return event, err
+		}
+		field.set(&event, value)
+	}
+	event.Measure()
+	return event, nil
+}
+
+// Holds evaluates a condition in a state. One that is absent does not hold.
+func (d *Design) Holds(condition *expr.Expr, args []Binding, state Store) (bool, error) {
+	if condition == nil {
+		return false, nil
+	}
+	return condition.Holds(&frame{design: d, state: state, args: args})
+}
+
+// Truth holds the values of the parts of a sentence.
+type Truth struct{ A, B, C bool }
+
+// Truth evaluates an invariant's parts in a state. The B of "A implies B" is
+// left alone where A is false, so that A can guard it.
+func (d *Design) Truth(invariant *Invariant, state Store) (t Truth, err error) {
+	t.A, err = d.Holds(invariant.A, invariant.Args, state)
+	if err != nil || !t.A && !invariant.Form.Remembers() {
+		return t, err
+	}
+	if t.B, err = d.Holds(invariant.B, invariant.Args, state); err != nil {
+		return t, err
+	}
+	t.C, err = d.Holds(invariant.C, invariant.Args, state)
+	return t, err
+}
+
+// Message words the violation of an invariant in a state.
+func (d *Design) Message(invariant *Invariant, state Store) string {
+	f := &frame{design: d, state: state, args: invariant.Args}
+	return invariant.Message.Render(func(e *expr.Expr) string {
+		value, err := e.Eval(f)
+		if err != nil {
+			return "?" // The violation is the news, and stands without this value.
+		}
+		return d.Plain(value)
+	})
+}

@@ -1,0 +1,71 @@
+package design
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/reentry/reentry/spec/source"
+)
+
+func (p *parser) test(node source.Node) {
+	fields := node.Fields(TestKeys...)
+	test := Test{
+		Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", len(p.design.Tests)+1)),
+		Set: map[string]string{}, MaxFaults: count(fields.Get("max_faults")), States: count(fields.Get("states")),
+	}
+	for key, value := range fields.Get("set").Entries() {
+		test.Set[known(key, key.String(), "parameter", p.design.Params)] = flagText(value)
+	}
+	var ids []string
+	for _, rule := range p.design.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for _, item := range fields.Require("expect").Items() {
+		test.Expect = append(test.Expect, known(item, item.String(), "rule", ids))
+	}
+	if fields.Get("steps").Present() {
+		test.Steps = []string{}
+	}
+	for _, item := range fields.Get("steps").Items() {
+		step := item.String()
+		name, _, _ := strings.Cut(step, "(")
+		known(item, name, "action", p.actions.names())
+		test.Steps = append(test.Steps, step)
+	}
+	p.design.Tests = append(p.design.Tests, test)
+}
+
+func known(node source.Node, name, what string, names []string) string {
+	if !slices.Contains(names, name) {
+		node.Unknown(what, name, names)
+	}
+	return name
+}
+
+func count(node source.Node) *int {
+	if !node.Present() {
+		return nil
+	}
+	n, err := strconv.Atoi(node.String())
+	if err != nil || n < 0 {
+		node.Failf("expected a whole number, 0 or more")
+	}
+	return &n
+}
+
+// flagText returns a value as --set would give it.
+func flagText(node source.Node) string {
+	if !node.IsList() && !node.IsMapping() {
+		return node.String()
+	}
+	text, err := json.Marshal(node.Value())
+	if err != nil {
+		node.Failf("this value cannot be a parameter: %v", err)
+	}
+	return string(text)
+}
