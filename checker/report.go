@@ -60,6 +60,8 @@ type Report struct {
 	Logs *LogSummary `json:"summary,omitzero"`
 	// Search is set when interleavings were searched.
 	Search *SearchSummary `json:",embed"`
+	// Matrix has an entry for each design of a fault matrix.
+	Matrix []Matrix `json:"matrix,omitempty"`
 }
 
 // Finding is one violation of a rule.

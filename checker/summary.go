@@ -16,8 +16,28 @@ type SearchSummary struct {
 	Runs  int     `json:"runs,omitzero"`
 	Steps int     `json:"steps_taken,omitzero"`
 
+	// Replay is set if a counterexample was replayed, and that had a clear outcome.
+	Replay *Replayed `json:"replay,omitzero"`
+
 	// IdleActions lists the actions that never fired.
 	IdleActions []string `json:"idle_actions,omitempty"`
 	// Remarks are further sentences for the reader, such as where a counterexample was saved.
 	Remarks []string `json:"remarks,omitempty"`
 }
+
+// Replayed says what became of a counterexample.
+type Replayed struct {
+	Outcome ReplayOutcome `json:"outcome"`
+	// Step is the number, from 1, of the step that is not enabled.
+	Step int `json:"step,omitzero"`
+}
+
+// ReplayOutcome is what became of a counterexample.
+type ReplayOutcome string
+
+// The outcomes of a replay.
+const (
+	StillFails    ReplayOutcome = "still-fails"
+	NoLongerFails ReplayOutcome = "passes"
+	NotEnabled    ReplayOutcome = "not-enabled"
+)

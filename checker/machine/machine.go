@@ -197,24 +197,3 @@ func (m *Machine) Reached(s *State) ([]string, error) {
 	}
 	return ids, nil
 }
-
-// Error is an expression that failed, with the moves that led there.
-type Error struct {
-	// Moves ends with the move that failed, if one did.
-	Moves []Move
-	Err   error
-}
-
-func (e *Error) Error() string {
-	if len(e.Moves) == 0 {
-		return e.Err.Error() + "\nin the initial state"
-	}
-	var text strings.Builder
-	text.WriteString(e.Err.Error() + "\nreached by these steps:")
-	for i, move := range e.Moves {
-		fmt.Fprintf(&text, "\n%5d. %s", i+1, move)
-	}
-	return text.String()
-}
-
-func (e *Error) Unwrap() error { return e.Err }

@@ -13,6 +13,9 @@ import (
 
 // Steps writes the numbered steps that led to an error.
 func Steps(steps []checker.Step) string {
+	if len(steps) == 0 {
+		return "      in the initial state"
+	}
 	var text strings.Builder
 	p := newPage(&text, false)
 	p.steps(steps)
@@ -21,9 +24,6 @@ func Steps(steps []checker.Step) string {
 }
 
 func (p page) steps(steps []checker.Step) {
-	if len(steps) == 0 {
-		p.line("      in the initial state")
-	}
 	for i, step := range steps {
 		fault := ""
 		if step.Fault {

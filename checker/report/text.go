@@ -14,11 +14,16 @@ var severityStyles = map[checker.Severity]style{checker.Error: red, checker.Warn
 
 func writeText(w io.Writer, d Document) error {
 	p := newPage(w, d.Colour)
-	for _, alike := range groupAlike(d.Findings) {
+	findings := d.Findings
+	if len(d.Matrix) > 1 {
+		findings = nil // The comparison is the point, and it would scroll away.
+	}
+	for _, alike := range groupAlike(findings) {
 		p.finding(alike[0])
 		p.othersAlike(alike[1:])
 		p.line("")
 	}
+	p.matrix(d.Matrix)
 	p.summary(d.Report)
 	return p.Flush()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/config"
+	"github.com/reentry/reentry/spec/design"
 )
 
 // Run is the result of testing some files. It is inconclusive if they hold no test.
@@ -58,6 +59,13 @@ func (r *Run) fail(err error) {
 }
 
 func testFile(path string) (File, error) {
+	if design.Is(path) {
+		d, err := spec.LoadDesign(path, nil)
+		if err != nil {
+			return File{}, err
+		}
+		return File{Path: path, Tests: checker.TestDesign(d)}, nil
+	}
 	policy, err := spec.LoadPolicy(path)
 	if err != nil {
 		return File{}, err

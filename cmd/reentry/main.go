@@ -50,6 +50,8 @@ func commands() []command {
 		traceCommand,
 		recordCommand,
 
+		verifyCommand,
+
 		testCommand,
 		rulesCommand,
 		initCommand,

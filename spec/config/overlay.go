@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/builtin"
 )
 
 // Overlay returns c with the command line's settings on top. Lists add up,
@@ -38,14 +39,40 @@ func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
 	if !c.NoBuiltin {
 		policies = append(spec.Builtin(), own...)
 	}
+	named, err := c.namedPolicies()
+	if err != nil {
+		return nil, err
+	}
+	return spec.Select(append(policies, named...), c.selection())
+}
+
+// LoadDesign returns a design judged by its own rules and the named policies,
+// with the rules chosen and adjusted.
+func (c Config) LoadDesign(path string, params map[string]string) (*spec.Design, error) {
+	design, err := spec.LoadDesign(path, params)
+	named, policyErr := c.namedPolicies()
+	if err := errors.Join(err, policyErr); err != nil {
+		return nil, err
+	}
+	for _, rule := range design.Compiled().Rules() {
+		if c.NoBuiltin && builtin.Holds(rule) {
+			c.SkipRules = append(slices.Clip(c.SkipRules), rule.ID)
+		}
+	}
+	return design.Select(named, c.selection())
+}
+
+func (c Config) selection() spec.Selection {
+	return spec.Selection{Only: c.Rules, Skip: c.SkipRules, Severity: c.Severity, Params: c.Params}
+}
+
+func (c Config) namedPolicies() ([]*spec.Policy, error) {
+	var policies []*spec.Policy
 	files, err := Files(c.Policies, ".policy")
 	errs := []error{err}
 	for _, path := range files {
 		p, err := spec.LoadPolicy(path)
 		policies, errs = append(policies, p), append(errs, err)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return spec.Select(policies, spec.Selection{Only: c.Rules, Skip: c.SkipRules, Severity: c.Severity, Params: c.Params})
+	return policies, errors.Join(errs...)
 }

@@ -13,8 +13,12 @@ import (
 	"github.com/reentry/reentry/spec/source"
 )
 
-// Deadlock is the id of the rule that every design has.
-const Deadlock = "deadlock"
+const (
+	// Deadlock is the id of the rule that every design has.
+	Deadlock = "deadlock"
+	// CanFinish is the id of the rule that a fault matrix adds.
+	CanFinish = "can-finish"
+)
 
 // Design is a state machine, merged with those that it extends. Nothing in it
 // changes after Parse.
@@ -22,10 +26,8 @@ type Design struct {
 	File              *source.File
 	Name, Description string
 	Params            []string
-	// Set holds the parameters that were overridden, as they were given.
-	Set       map[string]string
-	Variables []*Variable
-	Actions   []*Action
+	Variables         []*Variable
+	Actions           []*Action
 	// Done says where it is no deadlock to stop. It may be nil.
 	Done       *expr.Expr
 	Invariants []*Invariant

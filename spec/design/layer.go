@@ -35,6 +35,19 @@ func Read(path string) ([]byte, error) {
 	return data, err
 }
 
+// telling are keys that a design has one of, and a policy none.
+var telling = []string{"design", "extends", "state", "actions"}
+
+// Is reports whether path names a design and not a policy: by its content, or
+// by its name if that cannot be read.
+func Is(path string) bool {
+	data, _ := Read(path) // Whoever loads the file next reports what is wrong with it.
+	if file, err := source.Parse(path, data); err == nil && slices.ContainsFunc(telling, file.Root.Has) {
+		return true
+	}
+	return strings.Contains(filepath.Base(path), ".design.")
+}
+
 // beside resolves a path that a file gives.
 func beside(node source.Node) string {
 	path := node.String()
@@ -53,7 +66,7 @@ func readLayers(name string, data []byte) ([]layer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if root := file.Root; (root.Has("facts") || root.Has("rules")) && !slices.ContainsFunc([]string{"design", "extends", "state", "actions"}, root.Has) {
+		if root := file.Root; (root.Has("facts") || root.Has("rules")) && !slices.ContainsFunc(telling, root.Has) {
 			return nil, root.Errorf("this is a policy, not a design").WithHint("name it under use: in a design, or give it to --policy")
 		}
 		fields := file.Root.Fields(FileKeys...)

@@ -53,7 +53,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
 	p := parser{scope: expr.Scope{}, pending: map[string]*declaration{}, design: &Design{
 		File: top.file, Name: cmp.Or(top.Get("design").String(), stem), Description: strings.TrimSpace(top.Get("description").String()),
-		Set: set, symbols: map[string]symbol{}, names: map[string]bool{},
+		symbols: map[string]symbol{}, names: map[string]bool{},
 	}}
 	for _, l := range layers {
 		p.add(l)
@@ -78,14 +78,6 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 		return nil, err
 	}
 	return p.design, nil
-}
-
-// With compiles the design again with more parameters set.
-func (d *Design) With(set map[string]string) (*Design, error) {
-	all := map[string]string{}
-	maps.Copy(all, d.Set)
-	maps.Copy(all, set)
-	return Parse(d.File.Name, []byte(d.File.Text), all)
 }
 
 func (p *parser) declareConstants(set map[string]string) {

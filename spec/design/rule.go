@@ -28,7 +28,7 @@ func (p *parser) compileRules() {
 	}
 	d.Policies = append(d.Policies, own)
 	add := func(at source.Position, id, severity, description string) {
-		if slices.ContainsFunc(d.Rules(), func(rule *policy.Rule) bool { return rule.ID == id }) {
+		if id == CanFinish || slices.ContainsFunc(d.Rules(), func(rule *policy.Rule) bool { return rule.ID == id }) {
 			at.Failf("the design already has a rule %q", id).WithHint("choose another name")
 		}
 		own.Rules = append(own.Rules, &policy.Rule{Policy: own, Position: at, ID: id, Severity: severity, Description: description})

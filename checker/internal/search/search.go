@@ -1,0 +1,227 @@
+// Package search visits every state of a design, breadth first, on all cores.
+//
+// Values are interned so that a state is a few words. As in LTSmin, each action
+// is memoised on the slots that it reads, and CEL runs only on a miss. The slots
+// are those that an evaluation did read, so a guard that is false at its first
+// variable depends on that one alone.
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+
+	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/spec/design"
+)
+
+const (
+	mostStates = math.MaxInt32 / 2
+	// memoEntries is shared out among the workers. A memo that is full starts again.
+	memoEntries = 2 << 20
+)
+
+// Options bound a search. A bound of zero is no bound.
+type Options struct {
+	MaxStates, MaxDepth int
+	// MaxBytes bounds an estimate of the memory that states and values take.
+	MaxBytes int
+	// Patience is how many states the search goes on for, in search of other
+	// violations, once it has one of a rule for which Fails is true.
+	Patience int
+	Fails    func(rule int) bool
+	// Finish asks whether the design can always become done.
+	Finish bool
+	// Workers defaults to the number of cores.
+	Workers  int
+	Progress func(states, depth int)
+}
+
+// Stop is why a search ended.
+type Stop uint8
+
+// The reasons to stop. Only after Complete have all states been seen.
+const (
+	Complete Stop = iota
+	AtMaxStates
+	AtMaxDepth
+	AtMaxBytes
+	OutOfPatience
+	Interrupted
+	Failed
+)
+
+// Result is what a search found.
+type Result struct {
+	Stop Stop
+	// Err is the expression that failed, as a *machine.Error.
+	Err           error
+	States, Depth int
+	// Counterexamples has a shortest one for each rule that is violated.
+	Counterexamples []machine.Counterexample
+	// Stranded is a shortest run after which only a fault, if anything, can lead
+	// to `done`. It is nil if there is none, or if Options.Finish did not ask.
+	Stranded []machine.Step
+	// Triggered runs parallel to the machine's rules.
+	Triggered []int
+	Fired     map[string]bool
+	Growing   []Growth
+}
+
+// plan is what the workers share.
+type plan struct {
+	*space
+	instances []instance
+	// stateless and remembering list invariants. One that remembers is part of the
+	// state, so it is judged on each transition and not once in each state.
+	stateless, remembering    []int
+	invariantRules, goalRules []int
+	deadlockRule, memoLimit   int
+}
+
+type search struct {
+	plan
+	Options
+	machine *machine.Machine
+	prefix  []machine.Step
+	workers []*worker
+	chunks  []chunk
+
+	// states are in breadth-first order, and those before expanded have been visited.
+	states   []uint64
+	parents  []uint32
+	seen     *[shards]table
+	expanded int
+	// levels holds the index of the first state at each depth.
+	levels []int
+	growth growth
+	tally
+	failed *failure
+	// failedAt is the count of states when a violation that fails was first known.
+	failedAt int
+	// violatedBeyond is set if a rule is violated one step past MaxDepth.
+	violatedBeyond bool
+}
+
+// Run searches on from the last step of prefix, which starts with that of machine.Start.
+func Run(ctx context.Context, m *machine.Machine, prefix []machine.Step, options Options) Result {
+	s, err := newSearch(m, prefix, options)
+	if err != nil {
+		return Result{Stop: Failed, Err: err}
+	}
+	return s.conclude(ctx, s.explore(ctx))
+}
+
+func newSearch(m *machine.Machine, prefix []machine.Step, options Options) (*search, error) {
+	s := &search{Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}, tally: newTally(len(m.Rules))}
+	s.MaxStates = min(cmp.Or(s.MaxStates, mostStates), mostStates)
+	s.space, s.states = newSpace(m, prefix[len(prefix)-1].State)
+	s.seen = newSeen(s.states, s.words)
+	for _, action := range m.Actions {
+		instances, err := m.Design.Instances(action)
+		if err != nil {
+			return nil, err
+		}
+		for _, given := range instances {
+			s.instances = append(s.instances, instance{action, given})
+		}
+	}
+	for i, invariant := range m.Invariants {
+		rule := m.Rule(invariant.Rule)
+		if s.invariantRules = append(s.invariantRules, rule); invariant.Form.Remembers() {
+			s.remembering, s.triggered[rule] = append(s.remembering, i), m.Triggered()[rule]
+		} else {
+			s.stateless = append(s.stateless, i)
+		}
+	}
+	for _, goal := range m.Goals {
+		s.goalRules = append(s.goalRules, m.Rule(goal.Rule))
+	}
+	for _, violation := range prefix[len(prefix)-1].Violations {
+		s.note(m.Rule(violation.Rule.ID), spot{0, -1})
+	}
+	s.deadlockRule = m.Rule(design.Deadlock)
+	for range cmp.Or(s.Workers, runtime.GOMAXPROCS(0)) {
+		s.workers = append(s.workers, newWorker(&s.plan, m))
+	}
+	s.memoLimit = memoEntries / len(s.workers)
+	return s, nil
+}
+
+func (s *search) count() int { return len(s.parents) }
+
+func (s *search) state(index int) []uint64 { return s.states[index*s.words : (index+1)*s.words] }
+
+func (s *search) explore(ctx context.Context) Stop {
+	roundStates := min(max(roundMoves/max(len(s.instances), 1), 4*chunkStates), 128*chunkStates)
+	for s.expanded < s.count() {
+		depth, end := len(s.levels)-1, s.count()
+		s.levels = append(s.levels, end)
+		for s.expanded < end {
+			if ctx.Err() != nil {
+				return Interrupted
+			}
+			if stop := s.round(min(s.expanded+roundStates, end), depth); stop != Complete {
+				return stop
+			}
+			if s.Progress != nil {
+				s.Progress(s.count(), depth)
+			}
+		}
+	}
+	return Complete
+}
+
+// round visits the states up to end. It returns Complete if the search can go on.
+func (s *search) round(end, depth int) Stop {
+	chunks, failed := s.expandRound(s.expanded, end)
+	if s.failed = failed; failed != nil {
+		return Failed
+	}
+	s.admit(chunks)
+	s.expanded = end
+	s.growth.record(s.sizes(), depth)
+	atBound := s.MaxDepth > 0 && depth == s.MaxDepth
+	for i := range chunks {
+		s.add(&chunks[i].tally, atBound)
+	}
+	switch {
+	case atBound && (s.count() > s.levels[depth+1] || s.violatedBeyond):
+		if end < s.levels[depth+1] {
+			return Complete // The rest of this level is within the bound.
+		}
+		s.truncate(min(end, s.MaxStates))
+		return AtMaxDepth
+	case s.count() > s.MaxStates:
+		s.truncate(s.MaxStates)
+		return AtMaxStates
+	case s.expanded == s.count():
+	case s.MaxBytes > 0 && s.bytes()+s.count()*(4+4*8*s.words) > s.MaxBytes:
+		return AtMaxBytes
+	case s.Patience > 0 && s.failedAt > 0 && s.count()-s.failedAt > s.Patience:
+		return OutOfPatience
+	}
+	return Complete
+}
+
+// add takes in the tally of a chunk. At the bound on depth, a transition is one step too far.
+func (s *search) add(t *tally, atBound bool) {
+	for rule, at := range t.first {
+		s.triggered[rule] += t.triggered[rule]
+		switch {
+		case at == nowhere || s.first[rule] != nowhere:
+		case atBound && at.move >= 0:
+			s.violatedBeyond = true
+		default:
+			s.first[rule] = at
+		}
+		if s.failedAt == 0 && s.first[rule] != nowhere && s.Fails != nil && s.Fails(rule) {
+			s.failedAt = s.count()
+		}
+	}
+}
+
+func (s *search) truncate(count int) {
+	s.states, s.parents = s.states[:count*s.words], s.parents[:count]
+}

@@ -1,0 +1,254 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/sentence"
+)
+
+// instance is an action with its fixed choices made.
+type instance struct {
+	action *design.Action
+	given  []design.Binding
+}
+
+// outcome is what one move does to every state that its memo path matches.
+type outcome struct {
+	action *design.Action
+	args   []design.Binding
+	writes []write
+	events uint32
+	// patch is the writes in the current layout, a mask and the new bits for each word.
+	patch []patch
+}
+
+type write struct {
+	slot int
+	id   uint32
+}
+
+type patch struct{ keep, bits uint64 }
+
+func (o *outcome) lay(l layout) {
+	o.patch = slices.Repeat([]patch{{keep: ^uint64(0)}}, l.words)
+	for _, w := range o.writes {
+		f := l.fields[w.slot]
+		o.patch[f.word].keep &^= uint64(f.mask) << f.shift
+		o.patch[f.word].bits |= uint64(w.id&f.mask) << f.shift
+	}
+}
+
+// observation is what the policies make of some events, given their memory.
+type observation struct {
+	memory              uint32
+	violated, triggered []int
+	met                 []machine.Obligation
+}
+
+// transition is a move from the state in hand.
+type transition struct {
+	*outcome
+	// seen is nil if the move emits nothing.
+	seen *observation
+}
+
+// worker finds the successors of states. CEL runs only where its memos miss.
+type worker struct {
+	*plan
+	machine *machine.Machine
+
+	outcomes     memo[[]outcome]
+	truths       memo[design.Truth]
+	observations map[[2]uint32]*observation
+	fired        map[*design.Action]bool
+
+	// transitions and targets are the latest successors, side by side.
+	transitions []transition
+	targets     []uint64
+}
+
+func newWorker(p *plan, m *machine.Machine) *worker {
+	w := &worker{plan: p, machine: m.Fork(), fired: map[*design.Action]bool{}}
+	w.forget()
+	return w
+}
+
+func (w *worker) forget() {
+	w.outcomes = newMemo[[]outcome](len(w.instances))
+	w.truths = newMemo[design.Truth](len(w.machine.Invariants) + len(w.machine.Goals) + 1)
+	w.observations = map[[2]uint32]*observation{}
+}
+
+// relay brings the memo into a new layout.
+func (w *worker) relay() {
+	for _, outcomes := range w.outcomes.results {
+		for i := range outcomes {
+			outcomes[i].lay(w.layout)
+		}
+	}
+}
+
+// successors fills in transitions and targets, in the order of machine.Enabled,
+// and notes in t what the rules make of each.
+func (w *worker) successors(state []uint64, index int, t *tally) *failure {
+	if w.outcomes.size()+w.truths.size()+len(w.observations) > w.memoLimit {
+		w.forget()
+	}
+	transitions, targets, fields := w.transitions[:0], w.targets[:0], w.fields
+	mayFault := w.machine.MayFault(int(fields[w.faultSlot].get(state)))
+	for i := range w.instances {
+		if !mayFault && w.instances[i].action.Fault {
+			continue
+		}
+		outcomes := w.outcomes.find(i, state, fields)
+		if outcomes == nil {
+			var failed *failure
+			if outcomes, failed = w.run(i, state); failed != nil {
+				return failed
+			}
+		}
+		for j := range *outcomes {
+			o := &(*outcomes)[j]
+			transitions = append(transitions, transition{outcome: o})
+			for word, p := range o.patch {
+				targets = append(targets, state[word]&p.keep|p.bits)
+			}
+		}
+	}
+	w.transitions, w.targets = transitions, targets
+	for i := range transitions {
+		if o := transitions[i].outcome; o.events != 0 || len(w.remembering) > 0 || o.action.Fault {
+			if err := w.remember(&transitions[i], w.target(i), spot{index, i}, t); err != nil {
+				return &failure{err: err, outcome: o}
+			}
+		}
+	}
+	return nil
+}
+
+func (w *worker) target(i int) []uint64 { return w.targets[i*w.words : (i+1)*w.words] }
+
+// remember updates the part of a target that is not variables.
+func (w *worker) remember(move *transition, target []uint64, at spot, t *tally) (err error) {
+	if faults := w.fields[w.faultSlot]; move.action.Fault {
+		faults.set(target, faults.get(target)+1) // The field has no bits if faults are unbounded.
+	}
+	if memory := w.fields[w.memorySlot]; move.events != 0 {
+		if move.seen, err = w.observe(memory.get(target), move.events); err != nil {
+			return err
+		}
+		memory.set(target, move.seen.memory)
+		for _, rule := range move.seen.triggered {
+			t.triggered[rule]++
+		}
+		for _, rule := range move.seen.violated {
+			t.note(rule, at)
+		}
+	}
+	for _, invariant := range w.remembering {
+		if err := w.judge(invariant, target, at, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judge steps an invariant in a state.
+func (w *worker) judge(index int, state []uint64, at spot, t *tally) error {
+	invariant := w.machine.Invariants[index]
+	truth := w.truths.find(index, state, w.fields)
+	if truth == nil {
+		r := &reader{space: w.space, state: state}
+		found, err := w.machine.Design.Truth(invariant, &view{reader: r})
+		if err != nil {
+			return err
+		}
+		truth = w.truths.keep(index, r.reads, state, w.fields, found)
+	}
+	rule, obligation := w.invariantRules[index], w.fields[w.firstObligation+index]
+	if machine.Triggers(invariant.Form, *truth) {
+		t.triggered[rule]++
+	}
+	past := sentence.Obligation(obligation.get(state))
+	next, violated := invariant.Form.Step(past, truth.A, truth.B, truth.C)
+	if next != past {
+		obligation.set(state, uint32(next))
+	}
+	if violated {
+		t.note(rule, at)
+	}
+	return nil
+}
+
+func (w *worker) reached(goal int, state []uint64) (bool, error) {
+	return w.holds(len(w.machine.Invariants)+goal, w.machine.Goals[goal].Condition, state)
+}
+
+func (w *worker) done(state []uint64) (bool, error) {
+	return w.holds(len(w.truths.roots)-1, w.machine.Design.Done, state)
+}
+
+func (w *worker) holds(computation int, condition *expr.Expr, state []uint64) (bool, error) {
+	if truth := w.truths.find(computation, state, w.fields); truth != nil {
+		return truth.A, nil
+	}
+	r := &reader{space: w.space, state: state}
+	holds, err := w.machine.Design.Holds(condition, nil, &view{reader: r})
+	if err == nil {
+		w.truths.keep(computation, r.reads, state, w.fields, design.Truth{A: holds})
+	}
+	return holds, err
+}
+
+// run evaluates an instance in a state, and keeps the result.
+func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
+	action, r := w.instances[index].action, &reader{space: w.space, state: state}
+	before := &view{reader: r}
+	chosen, err := w.machine.Design.Enabled(action, w.instances[index].given, before)
+	if err != nil {
+		return nil, &failure{err: err}
+	}
+	outcomes := make([]outcome, len(chosen))
+	for i, args := range chosen {
+		o, after := &outcomes[i], &view{reader: r}
+		o.action, o.args, w.fired[action] = action, args, true
+		emitted, err := w.machine.Design.Run(action, args, before, after)
+		if err == nil {
+			o.events, err = w.eventsID(emitted)
+		}
+		if err != nil {
+			return nil, &failure{err: err, outcome: o}
+		}
+		for slot, value := range after.written {
+			o.writes = append(o.writes, write{slot, w.valueID(slot, value)})
+		}
+		o.lay(w.layout)
+	}
+	return w.outcomes.keep(index, r.reads, state, w.fields, outcomes), nil
+}
+
+func (w *worker) observe(memory, emitted uint32) (*observation, error) {
+	key := [2]uint32{memory, emitted}
+	if known := w.observations[key]; known != nil {
+		return known, nil
+	}
+	clear(w.machine.Triggered())
+	seen, err := w.machine.Observe(w.memories.value(memory), w.emitted.value(emitted))
+	if err != nil {
+		return nil, err
+	}
+	o := &observation{memory: w.memories.id(w.machine.MemoryKey(seen.Memory), seen.Memory), met: seen.Met}
+	for _, violation := range seen.Violations {
+		o.violated = append(o.violated, w.machine.Rule(violation.Rule.ID))
+	}
+	for rule, times := range w.machine.Triggered() {
+		if times > 0 {
+			o.triggered = append(o.triggered, rule)
+		}
+	}
+	w.observations[key] = o
+	return o, nil
+}

@@ -1,0 +1,52 @@
+package machine
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Counterexample is a run that ends in a violation.
+type Counterexample struct {
+	Violation
+	// Run starts with the step of Start.
+	Run []Step
+}
+
+// Extend takes an enabled move at the end of a run. An error is an *Error.
+func (m *Machine) Extend(run []Step, move Move) ([]Step, error) {
+	step, err := m.Apply(run[len(run)-1].State, move)
+	if err != nil {
+		return run, &Error{Moves: append(Moves(run), move), Err: err}
+	}
+	return append(run, step), nil
+}
+
+// Moves returns the moves of a run.
+func Moves(run []Step) []Move {
+	var moves []Move
+	for _, step := range run[1:] {
+		moves = append(moves, step.Move)
+	}
+	return moves
+}
+
+// Error is an expression that failed, with the moves that led there.
+type Error struct {
+	// Moves ends with the move that failed, if one did.
+	Moves []Move
+	Err   error
+}
+
+func (e *Error) Error() string {
+	if len(e.Moves) == 0 {
+		return e.Err.Error() + "\nin the initial state"
+	}
+	var text strings.Builder
+	text.WriteString(e.Err.Error() + "\nreached by these steps:")
+	for i, move := range e.Moves {
+		fmt.Fprintf(&text, "\n%5d. %s", i+1, move)
+	}
+	return text.String()
+}
+
+func (e *Error) Unwrap() error { return e.Err }

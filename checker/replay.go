@@ -1,0 +1,130 @@
+package checker
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/reentry/reentry/checker/internal/search"
+	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/design"
+)
+
+// Replay takes the steps of a counterexample in a design, which may have changed
+// since. Of the counterexample it needs only the Rule, and each step's Action and
+// Args. The report has a finding for each rule that the steps violate, with the
+// steps up to there. A guard that refuses a step is a pass; a step or a rule that
+// the design does not have is inconclusive.
+func Replay(ctx context.Context, design *spec.Design, counterexample Finding, options SearchOptions) (*Report, error) {
+	t, err := newTrial(design, machine.Faults{Max: options.MaxFaults}, options)
+	if err != nil {
+		return nil, err
+	}
+	rule := t.machine.Rule(counterexample.Rule)
+	if rule < 0 {
+		t.doubt("the steps violated %s, which is not in force here", counterexample.Rule)
+	}
+	run := t.follow(counterexample.Steps)
+	for i, times := range t.machine.Triggered() {
+		t.report.Rules[i].Triggered = times
+	}
+	whole := len(run) > len(counterexample.Steps)
+	if whole && len(t.report.Errors) == 0 {
+		t.judgeEnd(ctx, run, counterexample.Rule)
+	}
+	switch taken := max(len(run)-1, 0); {
+	case rule >= 0 && t.report.Rules[rule].Findings > 0:
+		t.report.Search.Replay = &Replayed{Outcome: StillFails}
+		t.remark("Replay: it still violates %s.", counterexample.Rule)
+	case len(t.report.Doubts) > 0:
+	case whole:
+		t.report.Search.Replay = &Replayed{Outcome: NoLongerFails}
+		t.remark("Replay: every step is taken, and %s now holds. This is one run; verify tries them all.", counterexample.Rule)
+	default:
+		t.report.Search.Replay = &Replayed{Outcome: NotEnabled, Step: taken + 1}
+		t.remark("Replay: step %d, %s, is no longer enabled. This is one run; verify tries them all.", taken+1, counterexample.Steps[taken].Action)
+	}
+	return t.conclude(), nil
+}
+
+// follow takes steps for as long as they are enabled, and reports what they violate.
+func (t *trial) follow(steps []Step) []machine.Step {
+	run := t.start()
+	for run != nil {
+		last := run[len(run)-1]
+		for _, violation := range last.Violations {
+			t.add(machine.Counterexample{Violation: violation, Run: run})
+		}
+		if len(run) > len(steps) {
+			break
+		}
+		move, ok := t.moveFor(steps[len(run)-1], run)
+		if !ok {
+			break
+		}
+		var err error
+		if run, err = t.machine.Extend(run, move); err != nil {
+			t.fail(err)
+			break
+		}
+	}
+	return run
+}
+
+func (t *trial) moveFor(step Step, run []machine.Step) (machine.Move, bool) {
+	if !slices.ContainsFunc(t.machine.Design.Actions, func(a *design.Action) bool { return a.Name == step.Action && takesArgs(a, step.Args) }) {
+		t.doubt("step %d cannot be tried: the design has no action %s with those choices", len(run), step.Action)
+		return machine.Move{}, false
+	}
+	moves, err := t.machine.Enabled(run[len(run)-1].State)
+	if err != nil {
+		t.fail(&machine.Error{Moves: machine.Moves(run), Err: err})
+	}
+	for _, move := range moves {
+		if move.Action.Name == step.Action && maps.Equal(move.NamedArgs(), step.Args) {
+			return move, true
+		}
+	}
+	return machine.Move{}, false
+}
+
+func takesArgs(action *design.Action, args map[string]string) bool {
+	return len(action.Each) == len(args) && !slices.ContainsFunc(action.Each, func(choice design.Choice) bool {
+		_, given := args[choice.Name]
+		return !given
+	})
+}
+
+// judgeEnd reports a deadlock at the end of a run, and the obligations that can no longer be met there.
+func (t *trial) judgeEnd(ctx context.Context, run []machine.Step, about string) {
+	state := run[len(run)-1].State
+	if rule := t.machine.Rule(design.Deadlock); rule >= 0 {
+		t.report.Rules[rule].Triggered = len(run)
+	}
+	var violations []machine.Violation
+	moves, err := t.machine.Enabled(state)
+	if err == nil && len(moves) == 0 {
+		violations, err = t.machine.Stuck(state)
+	}
+	if err != nil {
+		t.fail(&machine.Error{Moves: machine.Moves(run), Err: err})
+	}
+	for _, violation := range violations {
+		t.add(machine.Counterexample{Violation: violation, Run: run})
+	}
+	// It takes a search to tell whether an obligation can be met, so only the rule in question gets one.
+	undecided := func(v machine.Violation) bool {
+		return v.Rule.ID == about && t.report.rule(about).Findings == 0
+	}
+	if len(moves) == 0 || !slices.ContainsFunc(t.machine.Open(state), undecided) {
+		return
+	}
+	result := search.Run(ctx, t.machine, run, t.bounds())
+	for _, found := range result.Counterexamples {
+		if len(found.Run) == len(run) {
+			t.add(found)
+		}
+	}
+	t.explainStop(result, t.bounds())
+}

@@ -1,0 +1,217 @@
+package checker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker/internal/search"
+	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/suggest"
+)
+
+// trial turns what a design's machine does into a report.
+type trial struct {
+	machine *machine.Machine
+	options SearchOptions
+	report  *Report
+}
+
+func newTrial(design *spec.Design, faults machine.Faults, options SearchOptions) (*trial, error) {
+	if options.MaxStates < 0 || options.MaxDepth < 0 || faults.Max != nil && *faults.Max < 0 {
+		return nil, errors.New("a bound on states, depth or faults cannot be negative")
+	}
+	m := machine.New(design.Compiled(), faults)
+	t := &trial{machine: m, options: options, report: &Report{Search: &SearchSummary{Subject: m.Design.Name}}}
+	var ids []string
+	for _, rule := range m.Rules {
+		ids = append(ids, rule.ID)
+		t.report.Rules = append(t.report.Rules, RuleResult{ID: rule.ID, Severity: Severity(rule.Severity), Description: rule.Description})
+	}
+	if len(ids) == 0 {
+		return nil, errors.New("no rule is in force, so nothing would be checked")
+	}
+	for _, id := range options.Require {
+		if !slices.Contains(ids, id) {
+			return nil, suggest.Unknown("required rule", id, ids)
+		}
+	}
+	return t, nil
+}
+
+// start returns the run of no moves, or nil after an error.
+func (t *trial) start() []machine.Step {
+	step, err := t.machine.Start()
+	if err != nil {
+		t.fail(&machine.Error{Err: err})
+		return nil
+	}
+	return []machine.Step{step}
+}
+
+func (t *trial) fail(err error) {
+	t.report.Errors = append(t.report.Errors, Problem{Message: err.Error()})
+	t.doubt("an expression of the design failed")
+}
+
+func (t *trial) doubt(format string, args ...any) {
+	t.report.Doubts = append(t.report.Doubts, fmt.Sprintf(format, args...))
+}
+
+func (t *trial) remark(format string, args ...any) {
+	t.report.Search.Remarks = append(t.report.Search.Remarks, fmt.Sprintf(format, args...))
+}
+
+func (t *trial) bounds() search.Options {
+	bounds := search.Options{MaxStates: t.options.MaxStates, MaxDepth: cmp.Or(t.options.MaxDepth, DefaultMaxDepth), Progress: t.options.Progress}
+	if bounds.MaxStates == 0 {
+		bounds.MaxStates, bounds.MaxBytes = DefaultMaxStates, 1<<30
+	}
+	return bounds
+}
+
+// extent is how much a search is to find out.
+type extent uint8
+
+const (
+	// untilDecided may stop some way after a violation.
+	untilDecided extent = iota
+	toTheEnd
+	// withFinish also asks whether the design can always become done.
+	withFinish
+)
+
+func (t *trial) verify(ctx context.Context, goal extent) search.Result {
+	run := t.start()
+	if run == nil {
+		return search.Result{Stop: search.Failed}
+	}
+	bounds := t.bounds()
+	if bounds.Finish = goal == withFinish && t.machine.Design.Done != nil; goal == untilDecided && t.options.MaxStates == 0 {
+		bounds.Patience, bounds.Fails = 200_000, func(rule int) bool { return t.report.Rules[rule].Severity.Reaches(t.options.FailOn) }
+	}
+	result := search.Run(ctx, t.machine, run, bounds)
+	summary := t.report.Search
+	summary.States, summary.Depth = result.States, result.Depth
+	for i, times := range result.Triggered {
+		t.report.Rules[i].Triggered = times
+	}
+	for _, action := range t.machine.Design.Actions {
+		if !result.Fired[action.Name] {
+			summary.IdleActions = append(summary.IdleActions, action.Name)
+		}
+	}
+	slices.SortStableFunc(result.Counterexamples, func(a, b machine.Counterexample) int { return len(a.Run) - len(b.Run) })
+	for _, found := range result.Counterexamples {
+		t.add(found)
+	}
+	if t.explainStop(result, bounds); result.Stop == search.Complete {
+		t.addUnreached(result.Triggered)
+	}
+	return result
+}
+
+func (t *trial) addUnreached(triggered []int) {
+	for _, goal := range t.machine.Goals {
+		if rule := t.machine.Rule(goal.Rule); triggered[rule] == 0 {
+			condition := strings.Join(strings.Fields(goal.Condition.Text.String()), " ")
+			t.add(machine.Counterexample{Violation: machine.Violation{Rule: t.machine.Rules[rule], Message: "`" + condition + "` holds in no reachable state"}})
+		}
+	}
+}
+
+func (t *trial) explainStop(result search.Result, bounds search.Options) {
+	switch result.Stop {
+	case search.Failed:
+		t.fail(result.Err)
+	case search.Interrupted:
+		t.doubt("interrupted after %d states, at depth %d", result.States, result.Depth)
+	case search.OutOfPatience:
+		t.remark("The search stopped early, so more rules may be violated. With --max-states it goes on.")
+	case search.AtMaxStates:
+		t.doubt("there are more than %d states (--max-states); %s", bounds.MaxStates, growthText(result.Growing))
+	case search.AtMaxDepth:
+		t.doubt("some runs go on past %d steps (--max-depth); %s", bounds.MaxDepth, growthText(result.Growing))
+	case search.AtMaxBytes:
+		t.doubt("the states take about %d MiB (--max-states lifts this bound); %s", bounds.MaxBytes>>20, growthText(result.Growing))
+	}
+}
+
+func growthText(growing []search.Growth) string {
+	const mostShown = 5
+	var parts []string
+	for _, g := range growing[:min(len(growing), mostShown)] {
+		parts = append(parts, fmt.Sprintf("%s (%d values)", cmp.Or(g.Variable, "the policies' facts"), g.Values))
+	}
+	if len(parts) == 0 {
+		return "no variable stands out as growing, so a higher bound may do"
+	}
+	return "still growing: " + strings.Join(parts, ", ")
+}
+
+// add reports a counterexample, unless its rule has one.
+func (t *trial) add(found machine.Counterexample) {
+	if rule := t.report.rule(found.Rule.ID); rule.Findings == 0 {
+		rule.Findings++
+		t.report.Findings = append(t.report.Findings, t.finding(found))
+	}
+}
+
+func (t *trial) finding(found machine.Counterexample) Finding {
+	rule := found.Rule
+	finding := Finding{Rule: rule.ID, Severity: Severity(rule.Severity), Message: found.Message, File: rule.Position.FileName(), Line: rule.Position.Line}
+	if len(found.Evidence) > 0 {
+		finding = newFinding(found.Violation, finding.Severity)
+	}
+	if finding.Steps = t.steps(found.Run); len(found.Run) == 1 {
+		finding.Message += ", in the initial state"
+	}
+	return finding
+}
+
+func (t *trial) steps(run []machine.Step) []Step {
+	steps := []Step{}
+	for i := 1; i < len(run); i++ {
+		step := Step{Action: run[i].Action.Name, Args: run[i].NamedArgs(), Fault: run[i].Action.Fault, Events: run[i].Events}
+		for _, change := range t.machine.Changes(run[i-1].State, run[i].State) {
+			step.Changes = append(step.Changes, Change(change))
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (t *trial) conclude() *Report {
+	t.report.requireTriggered(t.options.Require)
+	t.report.Verdict = verdictOf(t.report, t.options.FailOn)
+	return t.report
+}
+
+func (r *Report) rule(id string) *RuleResult {
+	if i := slices.IndexFunc(r.Rules, func(rule RuleResult) bool { return rule.ID == id }); i >= 0 {
+		return &r.Rules[i]
+	}
+	return nil
+}
+
+func (r *Report) requireTriggered(ids []string) {
+	for _, id := range ids {
+		if rule := r.rule(id); rule == nil || rule.Triggered == 0 {
+			r.Doubts = append(r.Doubts, fmt.Sprintf("the required rule %s never triggered", id))
+		}
+	}
+}
+
+func verdictOf(report *Report, failOn Severity) Verdict {
+	switch {
+	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Severity.Reaches(failOn) }):
+		return Fail
+	case len(report.Doubts) > 0:
+		return Inconclusive
+	}
+	return Pass
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/builtin"
+)
+
+var verifyCommand = command{
+	name: "verify", args: "DESIGN", summary: "Search every interleaving of a design",
+	about: "A DESIGN is a file, or one of builtin:" + strings.Join(builtin.DesignNames(), ", builtin:") + `.
+Each violated rule is shown with a shortest counterexample. --fault-matrix takes several designs.`,
+	examples: `
+reentry verify trim.design.yaml
+reentry verify --set prompts=3 --max-faults 1 trim.design.yaml
+reentry verify --out bug.jsonl trim.design.yaml
+reentry verify --replay bug.jsonl fixed.design.yaml
+reentry verify --fault-matrix trim.design.yaml fixed.design.yaml`,
+	bind: func(flags *pflag.FlagSet) action {
+		v := &verify{}
+		flags.BoolVar(&v.matrix, "fault-matrix", false, "inject each fault alone, and show how each rule fares")
+		flags.IntVar(&v.maxStates, "max-states", 0, "give up past `N` states (default "+report.Number(checker.DefaultMaxStates)+", or about 1 GiB of them)")
+		flags.IntVar(&v.maxDepth, "max-depth", checker.DefaultMaxDepth, "give up past `N` steps")
+		v.designRun = bindDesign(flags)
+		return func(paths []string) (status, error) {
+			if v.maxDepth < 1 || flags.Changed("max-states") && v.maxStates < 1 {
+				return unusable, usagef("--max-states and --max-depth must be at least 1")
+			}
+			return v.start(paths)
+		}
+	},
+}
+
+type verify struct {
+	*designRun
+	matrix              bool
+	maxStates, maxDepth int
+	line                *progress
+}
+
+func (v *verify) start(paths []string) (status, error) {
+	v.line = startProgress()
+	v.options.MaxStates, v.options.MaxDepth = v.maxStates, v.maxDepth
+	if v.matrix {
+		return v.compare(paths)
+	}
+	return v.run(paths, func(ctx context.Context, design *spec.Design) (*checker.Report, error) {
+		defer v.showProgress()()
+		return checker.Verify(ctx, design, v.options)
+	})
+}
+
+func (v *verify) showProgress() (stop func()) {
+	v.options.Progress = func(states, depth int) {
+		v.line.showf("verifying: %s, depth %d", report.Count(states, "state"), depth)
+	}
+	return v.line.clear
+}
+
+func (v *verify) compare(paths []string) (status, error) {
+	if len(paths) == 0 || v.replay != "" || v.out != "" {
+		return unusable, usagef("--fault-matrix takes one or more designs, and neither --out nor --replay")
+	}
+	if err := v.prepare(); err != nil {
+		return unusable, err
+	}
+	designs, errs := make([]*spec.Design, len(paths)), make([]error, len(paths))
+	for i, path := range paths {
+		designs[i], errs[i] = v.config.LoadDesign(path, v.set)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return unusable, err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	hide := v.showProgress()
+	result, err := checker.FaultMatrix(ctx, designs, v.options)
+	if hide(); err != nil {
+		return unusable, err
+	}
+	return v.publish(result)
+}
