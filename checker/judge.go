@@ -31,7 +31,7 @@ type judge struct {
 
 func (r *run) judge(unit logfile.Unit) *judge {
 	j := &judge{
-		run: r, unit: unit, monitor: r.program.Monitor(), state: new(monitor.State),
+		run: r, unit: unit, monitor: r.program.Monitor(), state: monitor.NewLongState(),
 		kept: map[string]int{}, omitted: map[string]int{}, occurrences: map[[sha256.Size]byte]int{}, gaps: map[string]monitor.Gap{},
 	}
 	j.monitor.Redact, j.monitor.Explain = r.options.Redact, r.options.Observe != nil
@@ -93,7 +93,8 @@ func (j *judge) endTrace() {
 		j.gaps[id] = j.gaps[id].Join(gap)
 	}
 	j.threads += len(j.state.Threads())
-	j.state = new(monitor.State)
+	j.state.Close()
+	j.state = monitor.NewLongState()
 	clear(j.occurrences)
 }
 

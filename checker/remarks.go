@@ -68,6 +68,8 @@ func (r *remarks) failAt(event *events.Event, err error) {
 			return
 		}
 		r.failedAt = append(r.failedAt, failure.Position)
+	} else if len(r.errors) > 0 {
+		return
 	}
 	r.errors = append(r.errors, Problem{File: event.File, Line: event.Line, Message: fmt.Sprintf("a rule cannot be evaluated at this %s event:\n%v", event.Kind, err)})
 }

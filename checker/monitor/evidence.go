@@ -46,10 +46,20 @@ func (m *Monitor) markOf(event *events.Event, number int) *mark {
 	if excerpt == "" && !m.Redact && event.Kind != events.ReplyRecorded {
 		excerpt = Excerpt(event.Text)
 	}
-	return &mark{
-		origin:  unique.Make(origin{kind: event.Kind, file: event.File, detail: event.Detail}),
-		excerpt: excerpt, line: uint32(event.Line), number: uint32(number),
+	return &mark{origin: m.originOf(event), excerpt: excerpt, line: uint32(event.Line), number: uint32(number)}
+}
+
+// originOf looks among the latest origins first, which costs less than interning.
+func (m *Monitor) originOf(event *events.Event) unique.Handle[origin] {
+	const mostRecent = 8
+	from := origin{kind: event.Kind, file: event.File, detail: event.Detail}
+	for _, recent := range m.origins {
+		if recent.Value() == from {
+			return recent
+		}
 	}
+	m.origins = append(m.origins[max(len(m.origins)-mostRecent, 0):], unique.Make(from))
+	return m.origins[len(m.origins)-1]
 }
 
 // Excerpt returns the start of a text, on one line.

@@ -58,13 +58,11 @@ func (f *frame) read(fact *fact) *reading {
 		return r
 	}
 	if fact.key != nil {
-		var key ref.Val
-		if key, r.err = f.eval(fact.key); r.err != nil {
+		if r.key, r.err = f.plain(fact.key); r.err != nil {
 			return r
 		}
-		r.key = expr.Plain(key)
 	}
-	r.previous = f.thread.registers[fact.index].get(r.key)
+	r.previous, r.err = f.thread.registers[fact.index].get(r.key, f.thread.archive)
 	r.current = r.previous
 	return r
 }
@@ -98,7 +96,7 @@ func (m *Monitor) update(u update) {
 	if value.Equal(u.fact.zero) != types.True {
 		r.current.value = value
 	}
-	m.thread.registers[u.fact.index].put(r.key, r.current)
+	m.fail(m.thread.registers[u.fact.index].put(r.key, r.current, m.thread.archive))
 	m.explainRegister(u.fact, r)
 }
 
@@ -127,12 +125,20 @@ func (f *frame) holds(c condition) bool {
 }
 
 func (f *frame) keyOf(formula *formula) string {
+	key, err := f.plain(formula)
+	f.fail(err)
+	return key
+}
+
+func (f *frame) plain(formula *formula) (string, error) {
+	if formula.IsVariable() && formula.inputs[0].Text != nil {
+		return formula.inputs[0].Text(f.event), nil
+	}
 	value, err := f.eval(formula)
 	if err != nil {
-		f.fail(err)
-		return ""
+		return "", err
 	}
-	return expr.Plain(value)
+	return expr.Plain(value), nil
 }
 
 func (f *frame) fail(err error) {

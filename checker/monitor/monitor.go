@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"unique"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/sentence"
@@ -22,6 +23,7 @@ type Monitor struct {
 
 	program *Program
 	plans   map[events.Kind]*plan
+	origins []unique.Handle[origin]
 	frame
 }
 
@@ -70,7 +72,7 @@ func (m *Monitor) threadOf(state *State, name string) *thread {
 		if state.threads == nil {
 			state.threads = map[string]*thread{}
 		}
-		t = &thread{registers: make([]register, len(m.program.facts)), obligations: make([]map[string]obligation, len(m.program.checks))}
+		t = &thread{registers: make([]register, len(m.program.facts)), obligations: make([]map[string]obligation, len(m.program.checks)), archive: state.archive}
 		state.threads[name] = t
 	}
 	return t

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/google/cel-go/common/types/ref"
-
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/sentence"
@@ -16,15 +14,17 @@ import (
 type State struct {
 	threads map[string]*thread
 	events  int
+	archive *archive
 }
 
 // thread holds registers by the index of their fact and obligations by that of
-// their check, each under its key. Whatever is back at its start is absent.
+// their check, each under its key. An idle obligation is absent.
 type thread struct {
 	registers   []register
 	obligations []map[string]obligation
 	// unseen lists the kinds that the thread's logs cannot show.
-	unseen []events.Kind
+	unseen  []events.Kind
+	archive *archive
 }
 
 type obligation struct {
@@ -38,46 +38,12 @@ type numbered struct {
 	number int
 }
 
-// cell is a register's content. A nil value stands for the zero of its type.
-type cell struct {
-	value ref.Val
-	cause *mark
-}
+// NewLongState returns the start of a trace that may be too long to remember in
+// memory. It must be closed, and has no Clone or Key.
+func NewLongState() *State { return &State{archive: &archive{}} }
 
-// clearsKept is how many cleared keys of a register, at the least, keep their
-// evidence. Forgetting older ones makes memory follow the keys that are set.
-const clearsKept = 4096
-
-type register struct {
-	set map[string]cell
-	// cleared has the newest generation of cleared keys first.
-	cleared [2]map[string]*mark
-}
-
-func (r *register) get(key string) cell {
-	if c, ok := r.set[key]; ok {
-		return c
-	}
-	if cause, ok := r.cleared[0][key]; ok {
-		return cell{cause: cause}
-	}
-	return cell{cause: r.cleared[1][key]}
-}
-
-func (r *register) put(key string, c cell) {
-	if c.value != nil {
-		if r.set == nil {
-			r.set = map[string]cell{}
-		}
-		r.set[key] = c
-		return
-	}
-	delete(r.set, key)
-	if r.cleared[0] == nil || len(r.cleared[0]) >= clearsKept {
-		r.cleared = [2]map[string]*mark{{}, r.cleared[0]}
-	}
-	r.cleared[0][key] = c.cause
-}
+// Close frees what a long state holds outside memory.
+func (s *State) Close() { s.archive.close() }
 
 // Threads returns the names of the threads seen, sorted.
 func (s *State) Threads() []string { return slices.Sorted(maps.Keys(s.threads)) }
@@ -88,8 +54,7 @@ func (s *State) Clone() *State {
 	for name, t := range s.threads {
 		copied := &thread{registers: slices.Clone(t.registers), obligations: slices.Clone(t.obligations), unseen: t.unseen}
 		for i, r := range t.registers {
-			// The older generation of cleared keys is never written again.
-			copied.registers[i].set, copied.registers[i].cleared[0] = maps.Clone(r.set), maps.Clone(r.cleared[0])
+			copied.registers[i].cells = maps.Clone(r.cells)
 		}
 		for i, open := range t.obligations {
 			copied.obligations[i] = maps.Clone(open)
@@ -112,9 +77,11 @@ func (p *Program) Key(s *State) string {
 	for _, name := range s.Threads() {
 		t := s.threads[name]
 		for _, f := range p.facts {
-			if set := t.registers[f.index].set; f.judged && len(set) > 0 {
-				for _, at := range slices.Sorted(maps.Keys(set)) {
-					add(f.index, name, at, expr.Format(set[at].value))
+			if cells := t.registers[f.index].cells; f.judged && len(cells) > 0 {
+				for _, at := range slices.Sorted(maps.Keys(cells)) {
+					if value := cells[at].value; value != nil {
+						add(f.index, name, at, expr.Format(value))
+					}
 				}
 			}
 		}

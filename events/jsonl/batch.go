@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -31,15 +32,21 @@ type entry[T any] struct {
 	err    error
 }
 
-func (b *batch[T]) start(text []byte) {
+func (b *batch[T]) start(text []byte, inBackground bool) {
+	if b.text = text; inBackground {
+		b.decoded.Go(b.decodeAll)
+	} else {
+		b.decodeAll()
+	}
+}
+
+func (b *batch[T]) decodeAll() {
 	clear(b.entries)
-	b.text, b.lines, b.entries = text, 0, b.entries[:0]
-	b.decoded.Go(func() {
-		for line := range bytes.Lines(text) {
-			b.lines++
-			b.decodeLine(bytes.TrimSpace(line))
-		}
-	})
+	b.lines, b.entries = 0, b.entries[:0]
+	for line := range bytes.Lines(b.text) {
+		b.lines++
+		b.decodeLine(bytes.TrimSpace(line))
+	}
 }
 
 func (b *batch[T]) deliver(offset int, visit func(int, *T) bool, skip func(int, error)) bool {
@@ -59,7 +66,7 @@ func (b *batch[T]) decodeLine(line []byte) {
 		return
 	}
 	// Two writers, or a lost newline, leave several records on one line.
-	b.entries = b.entries[:len(b.entries)-1]
+	b.entries = slices.Delete(b.entries, len(b.entries)-1, len(b.entries))
 	values := jsontext.NewDecoder(bytes.NewBuffer(line), lenient)
 	for {
 		value, err := values.ReadValue()
@@ -78,8 +85,10 @@ func (b *batch[T]) decodeLine(line []byte) {
 }
 
 func (b *batch[T]) decode(text []byte) error {
-	b.entries = append(b.entries, entry[T]{line: b.lines, err: errNotObject})
+	// What lies past the entries is zero already, and a record is large.
+	b.entries = slices.Grow(b.entries, 1)[:len(b.entries)+1]
 	e := &b.entries[len(b.entries)-1]
+	e.line, e.err = b.lines, errNotObject
 	if text[0] == '{' {
 		e.err = json.Unmarshal(text, &e.record, lenient)
 	}

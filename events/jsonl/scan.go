@@ -16,9 +16,10 @@ import (
 const MaxLine = 256 << 20
 
 const (
-	// A small first chunk keeps a look at the head of a file cheap.
-	firstChunkSize = 8 << 10
-	chunkSize      = 256 << 10
+	// Chunks start small and double, which keeps a look at the head of a file cheap.
+	firstChunkSize = 4 << 10
+	chunkSize      = 64 << 10
+	longLine       = 4 << 20
 )
 
 // ErrLongLine reports a line over MaxLine.
@@ -40,13 +41,17 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 	source := chunker{reader: r, size: firstChunkSize}
 	var queue, spare []*batch[T]
 	lines := 0
-	for ahead := 1; ; ahead = 2 * runtime.GOMAXPROCS(0) {
+	for cores := runtime.GOMAXPROCS(0); ; {
+		ahead := 1
+		if source.size == chunkSize {
+			ahead = 4 * cores
+		}
 		for len(queue) < ahead && source.err == nil && !holdsLongLine(queue) {
 			next := new(batch[T])
 			if last := len(spare) - 1; last >= 0 {
 				next, spare = spare[last], spare[:last]
 			}
-			next.start(source.next())
+			next.start(source.next(), ahead > 1)
 			queue = append(queue, next)
 		}
 		if len(queue) == 0 {
@@ -69,7 +74,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 
 // holdsLongLine stops the read-ahead, so that one long line at a time is in memory.
 func holdsLongLine[T any](queue []*batch[T]) bool {
-	return len(queue) > 0 && len(queue[len(queue)-1].text) > 16*chunkSize
+	return len(queue) > 0 && len(queue[len(queue)-1].text) > longLine
 }
 
 var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
@@ -95,14 +100,16 @@ func (c *chunker) next() []byte {
 	} else {
 		text = make([]byte, 0, c.size)
 	}
-	c.size = chunkSize
+	c.size = min(2*c.size, chunkSize)
 	text = append(text, c.partial...)
 	for {
 		if len(text) == cap(text) {
-			text = append(make([]byte, 0, min(2*len(text), MaxLine+1)), text...)
+			shorter := text
+			text = append(make([]byte, 0, min(4*len(text), MaxLine+1)), text...)
+			release(shorter)
 		}
 		start := len(text)
-		for end := min(cap(text), start+chunkSize); len(text) < end && c.err == nil; {
+		for end := min(cap(text), start+c.size); len(text) < end && c.err == nil; {
 			var n int
 			n, c.err = c.reader.Read(text[len(text):end])
 			text = text[:len(text)+n]

@@ -90,8 +90,10 @@ func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) er
 			return !started || visit(&r.Event)
 		}
 		started = true
-		for name := range r.Unknown {
-			sink.Ignore("field " + name)
+		if r.Unknown != nil { // Starting a loop over no map is not free.
+			for name := range r.Unknown {
+				sink.Ignore("field " + name)
+			}
 		}
 		if r.File == "" {
 			r.File, r.Line = f.Path, line

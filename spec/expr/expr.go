@@ -3,6 +3,7 @@ package expr
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/google/cel-go/cel"
@@ -24,8 +25,9 @@ type Expr struct {
 	Reads []string
 	AST   *cel.Ast
 
-	program cel.Program
-	partial func() (cel.Program, error)
+	variable bool
+	program  cel.Program
+	partial  func() (cel.Program, error)
 }
 
 func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string, mayBeCostly bool) (*Expr, error) {
@@ -37,11 +39,15 @@ func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string, mayBe
 	program, err := env.Program(ast, options...)
 	return &Expr{
 		Text: text, Type: ast.OutputType(), Reads: reads, AST: ast, program: program,
+		variable: len(reads) == 1 && strings.TrimSpace(text.String()) == reads[0],
 		partial: sync.OnceValues(func() (cel.Program, error) {
 			return env.Program(ast, append(options, cel.EvalOptions(cel.OptPartialEval))...)
 		}),
 	}, err
 }
+
+// IsVariable reports whether the expression is nothing but the one variable that it reads.
+func (e *Expr) IsVariable() bool { return e.variable }
 
 // Eval evaluates the expression. An error is a *source.Error at its position.
 func (e *Expr) Eval(variables cel.Activation) (ref.Val, error) {

@@ -12,6 +12,7 @@ import (
 type Field struct {
 	Type *cel.Type
 	Get  func(*events.Event) ref.Val
+	text func(*events.Event) string
 }
 
 // Fields holds the fields of the variable event, by their names in a trace.
@@ -34,23 +35,23 @@ var Fields = map[string]Field{
 	"length":     number(func(e *events.Event) int { return e.Length }),
 	"generation": number(func(e *events.Event) int { return e.Generation }),
 	"ordinal":    number(func(e *events.Event) int { return e.Ordinal }),
-	"ok":         {cel.BoolType, func(e *events.Event) ref.Val { return types.Bool(e.OK) }},
-	"effect":     {cel.BoolType, func(e *events.Event) ref.Val { return types.Bool(e.Effect) }},
-	"time":       {cel.TimestampType, func(e *events.Event) ref.Val { return types.Timestamp{Time: e.Time} }},
-	"unseen": {cel.ListType(cel.StringType), func(e *events.Event) ref.Val {
+	"ok":         {Type: cel.BoolType, Get: func(e *events.Event) ref.Val { return types.Bool(e.OK) }},
+	"effect":     {Type: cel.BoolType, Get: func(e *events.Event) ref.Val { return types.Bool(e.Effect) }},
+	"time":       {Type: cel.TimestampType, Get: func(e *events.Event) ref.Val { return types.Timestamp{Time: e.Time} }},
+	"unseen": {Type: cel.ListType(cel.StringType), Get: func(e *events.Event) ref.Val {
 		return types.NewStringList(types.DefaultTypeAdapter, kindNames(e.Unseen))
 	}},
-	"attrs": {cel.MapType(cel.StringType, cel.DynType), func(e *events.Event) ref.Val {
+	"attrs": {Type: cel.MapType(cel.StringType, cel.DynType), Get: func(e *events.Event) ref.Val {
 		return types.NewStringInterfaceMap(types.DefaultTypeAdapter, e.Attrs)
 	}},
 }
 
 func text(get func(*events.Event) string) Field {
-	return Field{cel.StringType, func(e *events.Event) ref.Val { return types.String(get(e)) }}
+	return Field{Type: cel.StringType, Get: func(e *events.Event) ref.Val { return types.String(get(e)) }, text: get}
 }
 
 func number(get func(*events.Event) int) Field {
-	return Field{cel.IntType, func(e *events.Event) ref.Val { return types.Int(get(e)) }}
+	return Field{Type: cel.IntType, Get: func(e *events.Event) ref.Val { return types.Int(get(e)) }}
 }
 
 func kindNames(kinds []events.Kind) []string {

@@ -40,7 +40,7 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 	}
 	p := parser{policy: &Policy{File: file, Inputs: map[string]Input{}}, scope: expr.Scope{}, kinds: kindNames(events.Kinds())}
 	for name, field := range Fields {
-		p.declare("event."+name, field.Type, Input{Field: field.Get})
+		p.declare("event."+name, field.Type, Input{Field: field.Get, Text: field.text})
 	}
 	fields := file.Root.Fields(FileKeys...)
 	source.CheckVersion(fields.Get("version"))

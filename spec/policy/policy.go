@@ -28,8 +28,10 @@ type Policy struct {
 type Input struct {
 	Constant ref.Val
 	Field    func(*events.Event) ref.Val
-	Fact     *Fact
-	View     View
+	// Text reads a Field that is a string, without making a CEL value of it.
+	Text func(*events.Event) string
+	Fact *Fact
+	View View
 }
 
 // View is a way to read a fact.

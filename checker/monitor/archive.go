@@ -1,0 +1,183 @@
+package monitor
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"unique"
+
+	"github.com/google/cel-go/common/types"
+)
+
+// archive keeps old cells in a private temporary file, so that a log with
+// millions of prompts costs a few bytes of memory for each.
+type archive struct {
+	file    *os.File
+	size    int64
+	origins []unique.Handle[origin]
+	numbers map[unique.Handle[origin]]int
+}
+
+// archiveIndex maps the hash of a key to the address of the latest record with
+// that hash. Each record has the address of the one before, or 0.
+type archiveIndex map[uint32]uint32
+
+// alignment is the unit of an address, which lets 32 bits span 64 GiB.
+const alignment = 16
+
+// The first byte of a stored value.
+const (
+	clearedValue = "0"
+	trueValue    = "t"
+	intValue     = "i"
+	stringValue  = "s"
+)
+
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(key string) uint32 { return uint32(maphash.String(hashSeed, key)) }
+
+// move takes from cells all those whose values can be stored.
+func (a *archive) move(cells map[string]cell, index archiveIndex) error {
+	if err := a.open(); err != nil {
+		return err
+	}
+	var records []byte
+	stuck := map[string]cell{}
+	for key, c := range cells {
+		value, storable := encodeValue(c)
+		address := (a.size + int64(len(records))) / alignment
+		if !storable || address > math.MaxUint32 {
+			stuck[key] = c
+			continue
+		}
+		hash := hashOf(key)
+		records = a.appendRecord(records, index[hash], key, value, c.cause)
+		index[hash] = uint32(address)
+	}
+	if _, err := a.file.WriteAt(records, a.size); err != nil {
+		return archiveError(err)
+	}
+	a.size += int64(len(records))
+	clear(cells)
+	maps.Copy(cells, stuck)
+	return nil
+}
+
+func (a *archive) open() (err error) {
+	if a.file != nil {
+		return nil
+	}
+	if a.file, err = os.CreateTemp("", "reentry-"); err != nil {
+		return archiveError(err)
+	}
+	_ = os.Remove(a.file.Name()) // Where an open file cannot be removed, close does it.
+	a.size, a.numbers = alignment, map[unique.Handle[origin]]int{}
+	return nil
+}
+
+func (a *archive) close() {
+	if a != nil && a.file != nil {
+		_ = a.file.Close()
+		_ = os.Remove(a.file.Name())
+	}
+}
+
+func archiveError(err error) error {
+	return fmt.Errorf("a log this long needs a temporary file: %w", err)
+}
+
+// header starts a record. The key, the value and the excerpt follow.
+type header [7]uint32
+
+const (
+	earlierField = iota
+	originField
+	lineField
+	numberField
+	keySizeField
+	valueSizeField
+	excerptSizeField
+
+	headerSize = 4 * len(header{})
+)
+
+func (a *archive) appendRecord(records []byte, earlier uint32, key, value string, cause *mark) []byte {
+	number, known := a.numbers[cause.origin]
+	if !known {
+		number, a.origins = len(a.origins), append(a.origins, cause.origin)
+		a.numbers[cause.origin] = number
+	}
+	for _, field := range (header{earlier, uint32(number), cause.line, cause.number, uint32(len(key)), uint32(len(value)), uint32(len(cause.excerpt))}) {
+		records = binary.LittleEndian.AppendUint32(records, field)
+	}
+	records = append(append(append(records, key...), value...), cause.excerpt...)
+	return append(records, make([]byte, -len(records)&(alignment-1))...)
+}
+
+func (a *archive) find(index archiveIndex, key string) (cell, error) {
+	for address := index[hashOf(key)]; address != 0; {
+		h, body, err := a.record(address)
+		if err != nil {
+			return cell{}, archiveError(err)
+		}
+		if rest := body[h[keySizeField]:]; body[:h[keySizeField]] == key {
+			c := decodeValue(rest[:h[valueSizeField]])
+			c.cause = &mark{origin: a.origins[h[originField]], excerpt: rest[h[valueSizeField]:], line: h[lineField], number: h[numberField]}
+			return c, nil
+		}
+		address = h[earlierField]
+	}
+	return cell{}, nil
+}
+
+func (a *archive) record(address uint32) (h header, body string, err error) {
+	const usualSize = 256
+	for size := usualSize; ; {
+		record := make([]byte, size)
+		n, err := a.file.ReadAt(record, int64(address)*alignment)
+		if n < headerSize || err != nil && !errors.Is(err, io.EOF) {
+			return h, "", err
+		}
+		for i := range h {
+			h[i] = binary.LittleEndian.Uint32(record[4*i:])
+		}
+		whole := headerSize + int(h[keySizeField]+h[valueSizeField]+h[excerptSizeField])
+		if whole <= size {
+			return h, string(record[headerSize:whole]), nil
+		}
+		size = whole
+	}
+}
+
+func encodeValue(c cell) (encoded string, storable bool) {
+	switch value := c.value.(type) {
+	case nil:
+		return clearedValue, true
+	case types.Bool:
+		return trueValue, bool(value)
+	case types.Int:
+		return string(binary.AppendVarint([]byte(intValue), int64(value))), true
+	case types.String:
+		return stringValue + string(value), true
+	}
+	return "", false
+}
+
+func decodeValue(encoded string) cell {
+	switch sort, rest := encoded[:1], encoded[1:]; sort {
+	case trueValue:
+		return cell{value: types.True}
+	case intValue:
+		number, _ := binary.Varint([]byte(rest))
+		return cell{value: types.Int(number)}
+	case stringValue:
+		return cell{value: types.String(rest)}
+	}
+	return cell{}
+}
