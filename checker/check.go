@@ -41,8 +41,20 @@ type Options struct {
 	// Observe, if set, sees each event in order, with the facts and obligations
 	// that it changed. It must not keep the event.
 	Observe func(event *events.Event, changes []Change)
+	// Watch, if set, makes a Watcher for each group of threads that are read
+	// together. Unlike Observe, it lets groups be read at the same time.
+	Watch func() Watcher
 	// Progress, if set, is called now and then with the bytes read so far.
 	Progress func(done, total int64)
+}
+
+// Watcher follows one group of threads through a check.
+type Watcher interface {
+	// Event sees each event in order, and must not keep it.
+	Event(*events.Event)
+	// Done takes the group's part of the report's findings. The groups are done one
+	// at a time, in the order of the report.
+	Done([]Finding)
 }
 
 // Check judges a trace. The error is for wrong options; what is wrong with the
@@ -136,7 +148,11 @@ func (r *run) judgeAll(units []logfile.Unit) {
 		}()
 	}
 	for _, result := range results {
-		r.add(<-result)
+		j, earlier := <-result, len(r.report.Findings)
+		r.add(j)
+		if j.watcher != nil {
+			j.watcher.Done(r.report.Findings[earlier:])
+		}
 	}
 }
 

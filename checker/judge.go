@@ -16,6 +16,7 @@ type judge struct {
 	unit    logfile.Unit
 	monitor *monitor.Monitor
 	state   *monitor.State
+	watcher Watcher
 
 	remarks
 	findings []Finding
@@ -35,6 +36,9 @@ func (r *run) judge(unit logfile.Unit) *judge {
 		kept: map[string]int{}, omitted: map[string]int{}, occurrences: map[[sha256.Size]byte]int{}, gaps: map[string]monitor.Gap{},
 	}
 	j.monitor.Redact, j.monitor.Explain = r.options.Redact, r.options.Observe != nil
+	if r.options.Watch != nil {
+		j.watcher = r.options.Watch()
+	}
 	j.fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil}, j))
 	j.endTrace()
 	return j
@@ -42,11 +46,14 @@ func (r *run) judge(unit logfile.Unit) *judge {
 
 // Emit implements logfile.Sink.
 func (j *judge) Emit(emitted *events.Event) {
-	if emitted.Kind == events.NewTrace {
-		j.endTrace()
+	if emitted.Kind != events.NewTrace && j.unit.Threads == nil && !j.run.options.Shard.takes(emitted, j.unit) {
 		return
 	}
-	if j.unit.Threads == nil && !j.run.options.Shard.takes(emitted, j.unit) {
+	if j.watcher != nil {
+		j.watcher.Event(emitted)
+	}
+	if emitted.Kind == events.NewTrace {
+		j.endTrace()
 		return
 	}
 	if emitted.Text != "" && emitted.Digest == "" {

@@ -90,6 +90,8 @@ type Evidence struct {
 	Detail string `json:"detail,omitzero"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
+	// Number is the event's place in its trace, from 1. One line can give many events.
+	Number int `json:"-"`
 }
 
 // Step is one action of a counterexample.

@@ -19,6 +19,7 @@ type Evidence struct {
 	Detail string
 	File   string
 	Line   int
+	Number int
 }
 
 // mark is what a register keeps of the event that changed it. A long log has
@@ -82,7 +83,7 @@ func Excerpt(text string) string {
 
 func (k *mark) evidence(label string) Evidence {
 	from := k.origin.Value()
-	return Evidence{Kind: from.kind, Label: cmp.Or(label, spoken(from.kind)), Text: k.excerpt, Detail: from.detail, File: from.file, Line: int(k.line)}
+	return Evidence{Kind: from.kind, Label: cmp.Or(label, spoken(from.kind)), Text: k.excerpt, Detail: from.detail, File: from.file, Line: int(k.line), Number: int(k.number)}
 }
 
 func spoken(kind events.Kind) string { return strings.ReplaceAll(string(kind), ".", " ") }

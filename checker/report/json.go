@@ -11,14 +11,18 @@ import (
 )
 
 // live matches what JSON leaves as it is, but a terminal or a CI log would act on.
-var live = regexp.MustCompile(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|##\[`)
+var live = regexp.MustCompile(`[\x7f-\x{9f}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}]|` + runnerCommand.String())
 
 // JSON writes the fields of a struct as one object, after the format's version.
 func JSON[T any](w io.Writer, body *T) error {
-	text, err := json.Marshal(struct {
+	return writeJSON(w, struct {
 		Version int `json:"version"`
 		Body    *T  `json:",embed"`
-	}{1, body}, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	}{1, body})
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	text, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +12,9 @@ import (
 )
 
 const pageWidth = 100
+
+// runnerCommand matches what GitHub, Azure and TeamCity obey anywhere in a line.
+var runnerCommand = regexp.MustCompile(`(##[A-Za-z]*)\[`)
 
 // Inert spells out whatever in one line of text could move a terminal's cursor,
 // reorder the line, or be taken as a command by a CI runner.
@@ -23,7 +27,7 @@ func Inert(text string) string {
 			line.WriteRune(r)
 		}
 	}
-	return strings.ReplaceAll(line.String(), "##[", `##\[`)
+	return runnerCommand.ReplaceAllString(line.String(), `$1\[`)
 }
 
 func isLive(r rune) bool {

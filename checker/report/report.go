@@ -19,15 +19,25 @@ type Document struct {
 	FailOn checker.Severity
 	// Colour lets the text format use terminal colours.
 	Colour bool
+	// Redact keeps the text of a counterexample's events out of every format.
+	Redact bool
 }
 
 var formats = map[string]func(io.Writer, Document) error{
-	"text": writeText,
-	"json": func(w io.Writer, d Document) error { return JSON(w, d.Report) },
+	"text":   writeText,
+	"json":   func(w io.Writer, d Document) error { return JSON(w, d.Report) },
+	"github": writeGitHub,
+	"junit":  writeJUnit,
+	"sarif":  writeSARIF,
 }
 
 // Formats lists the names that Write takes.
 func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Write renders the document in one of the Formats.
-func (d Document) Write(w io.Writer, format string) error { return formats[format](w, d) }
+func (d Document) Write(w io.Writer, format string) error {
+	if d.Redact {
+		d.Report = redacted(d.Report)
+	}
+	return formats[format](w, d)
+}

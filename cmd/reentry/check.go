@@ -59,7 +59,7 @@ func (c *check) run(paths []string) (status, error) {
 	if c.newBaseline != "" {
 		return c.writeBaseline(result)
 	}
-	return c.output.publish(report.Document{Report: result, FailOn: c.options.FailOn})
+	return c.output.publish(report.Document{Report: result, FailOn: c.options.FailOn, Redact: c.options.Redact})
 }
 
 func (c *check) prepare() error {

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+)
+
+// plain returns what write puts on a page without colour.
+func plain(write func(page)) string {
+	var text strings.Builder
+	p := newPage(&text, false)
+	write(p)
+	_ = p.Flush() // A Builder cannot fail.
+	return strings.TrimRight(text.String(), "\n")
+}
+
+func verdictLine(r *checker.Report) string {
+	return strings.ToUpper(string(r.Verdict)) + ": " + headline(r)
+}
+
+// gravestFirst orders findings for readers that show only the first few.
+func gravestFirst(findings []checker.Finding) []checker.Finding {
+	order := []checker.Severity{checker.Error, checker.Warning, checker.Note}
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b checker.Finding) int {
+		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+	})
+}
+
+// allRules returns the rules in force, then any other that a finding names.
+func allRules(r *checker.Report) []checker.RuleResult {
+	rules := slices.Clone(r.Rules)
+	for _, f := range r.Findings {
+		switch i := slices.IndexFunc(rules, func(rule checker.RuleResult) bool { return rule.ID == f.Rule }); {
+		case i < 0:
+			rules = append(rules, checker.RuleResult{ID: f.Rule, Severity: f.Severity, Findings: 1})
+		case i >= len(r.Rules):
+			rules[i].Findings++
+		}
+	}
+	return rules
+}
+
+// checkout is the working folder, which a CI job's paths are relative to.
+type checkout string
+
+func workingFolder() (checkout, error) {
+	folder, err := os.Getwd()
+	return checkout(folder), err
+}
+
+// path names a file from the checkout if it is inside, and in full if not.
+func (c checkout) path(file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(string(c), file)
+	}
+	if inside, err := filepath.Rel(string(c), file); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return file
+}

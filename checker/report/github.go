@@ -1,0 +1,57 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+)
+
+var (
+	annotationLevels = map[checker.Severity]string{checker.Error: "error", checker.Warning: "warning", checker.Note: "notice"}
+
+	annotationMessage  = strings.NewReplacer("%", "%25", "\n", "%0A")
+	annotationProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes workflow commands. GitHub shows only the first few of each
+// level, so the verdict and the unusable inputs lead.
+func writeGitHub(w io.Writer, d Document) error {
+	folder, err := workingFolder()
+	if err != nil {
+		return err
+	}
+	p := newPage(w, false)
+	annotate := func(severity checker.Severity, title string, at checker.Problem) {
+		properties := "title=" + annotationProperty.Replace(Inert(title))
+		if at.File != "" {
+			properties += ",file=" + annotationProperty.Replace(Inert(filepath.ToSlash(folder.path(at.File))))
+		}
+		if at.File != "" && at.Line > 0 {
+			properties += fmt.Sprintf(",line=%d", at.Line)
+		}
+		_, _ = fmt.Fprintf(p, "::%s %s::%s\n", annotationLevels[severity], properties, annotationMessage.Replace(InertLines(at.Message)))
+	}
+
+	level := checker.Error
+	if d.Verdict == checker.Pass {
+		level = checker.Note
+	}
+	annotate(level, "reentry "+d.Command, checker.Problem{Message: plain(func(p page) { p.summary(d.Report) })})
+	for _, problem := range d.Errors {
+		annotate(checker.Error, "reentry: unusable input", problem)
+	}
+	for _, alike := range groupAlike(gravestFirst(d.Findings)) {
+		f := alike[0]
+		annotate(f.Severity, f.Rule, checker.Problem{File: f.File, Line: f.Line, Message: plain(func(p page) {
+			p.finding(f)
+			p.othersAlike(alike[1:])
+		})})
+	}
+	for _, problem := range d.Warnings {
+		annotate(checker.Warning, "reentry: input", problem)
+	}
+	return p.Flush()
+}
