@@ -9,8 +9,8 @@ import (
 	"github.com/reentry/reentry/checker"
 )
 
-// plain returns what write puts on a page without colour.
-func plain(write func(page)) string {
+// unpainted returns what write puts on a page without colour.
+func unpainted(write func(page)) string {
 	var text strings.Builder
 	p := newPage(&text, false)
 	write(p)

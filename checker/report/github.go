@@ -39,13 +39,13 @@ func writeGitHub(w io.Writer, d Document) error {
 	if d.Verdict == checker.Pass {
 		level = checker.Note
 	}
-	annotate(level, "reentry "+d.Command, checker.Problem{Message: plain(func(p page) { p.summary(d.Report) })})
+	annotate(level, "reentry "+d.Command, checker.Problem{Message: unpainted(func(p page) { p.summary(d.Report) })})
 	for _, problem := range d.Errors {
 		annotate(checker.Error, "reentry: unusable input", problem)
 	}
 	for _, alike := range groupAlike(gravestFirst(d.Findings)) {
 		f := alike[0]
-		annotate(f.Severity, f.Rule, checker.Problem{File: f.File, Line: f.Line, Message: plain(func(p page) {
+		annotate(f.Severity, f.Rule, checker.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) {
 			p.finding(f)
 			p.othersAlike(alike[1:])
 		})})

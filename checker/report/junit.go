@@ -70,7 +70,7 @@ func writeJUnit(w io.Writer, d Document) error {
 		suite.add(class, junitCase{Name: fmt.Sprintf("(unusable input %d)", i+1), Error: &junitOutcome{first, "unusable", text}})
 	}
 	suite.add(class, d.verdictCase(suite.Failures))
-	suite.Err = plain(func(p page) {
+	suite.Err = unpainted(func(p page) {
 		for _, problem := range d.Warnings {
 			p.linef("warning: %s", problem.String())
 		}
@@ -123,7 +123,7 @@ func findingsText(findings []checker.Finding, total int) string {
 	const mostShown = 100
 	groups := groupAlike(findings)
 	groups = groups[:min(len(groups), mostShown)]
-	return plain(func(p page) {
+	return unpainted(func(p page) {
 		for _, alike := range groups {
 			p.finding(alike[0])
 			p.othersAlike(alike[1:])
@@ -137,7 +137,7 @@ func findingsText(findings []checker.Finding, total int) string {
 
 // verdictCase carries the summary, and whatever part of the verdict no rule's case shows.
 func (d Document) verdictCase(failures int) junitCase {
-	c, summary := junitCase{Name: "(verdict)"}, plain(func(p page) { p.summary(d.Report) })
+	c, summary := junitCase{Name: "(verdict)"}, unpainted(func(p page) { p.summary(d.Report) })
 	switch {
 	case d.Verdict == checker.Fail && failures == 0:
 		c.Failure = &junitOutcome{Inert(verdictLine(d.Report)), string(checker.Fail), summary}

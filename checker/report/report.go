@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/report/timeline"
 )
 
 // Document is a report and what is known about the run that made it.
@@ -21,12 +22,15 @@ type Document struct {
 	Colour bool
 	// Redact keeps the text of a counterexample's events out of every format.
 	Redact bool
+	// Timeline, if set, has watched the check, for the HTML format.
+	Timeline *timeline.Timeline
 }
 
 var formats = map[string]func(io.Writer, Document) error{
 	"text":   writeText,
 	"json":   func(w io.Writer, d Document) error { return JSON(w, d.Report) },
 	"github": writeGitHub,
+	"html":   writeHTML,
 	"junit":  writeJUnit,
 	"sarif":  writeSARIF,
 }

@@ -156,7 +156,7 @@ func (r *sarifRun) invocation(report *checker.Report, unfit int) sarif.Invocatio
 	if !invocation.Successful {
 		level = checker.Error
 	}
-	notify(level, checker.Problem{Message: plain(func(p page) { p.summary(report) })})
+	notify(level, checker.Problem{Message: unpainted(func(p page) { p.summary(report) })})
 	if unfit > 0 {
 		notify(checker.Warning, checker.Problem{Message: Count(unfit, "more finding") + " left out, since GitHub takes at most " + Count(mostResults, "result")})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reentry/reentry/checker/baseline"
 	"github.com/reentry/reentry/checker/outfile"
 	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/checker/report/timeline"
 	"github.com/reentry/reentry/spec/builtin"
 )
 
@@ -52,14 +53,23 @@ func (c *check) run(paths []string) (status, error) {
 	if err := c.prepare(); err != nil {
 		return unusable, err
 	}
+	document := report.Document{FailOn: c.options.FailOn, Redact: c.options.Redact}
+	if c.output.wants("html") {
+		document.Timeline = timeline.New(c.options.Redact)
+		c.options.Watch = document.Timeline.Watch
+	}
 	result, err := c.judge(paths)
 	if err != nil {
 		return unusable, err
 	}
 	if c.newBaseline != "" {
-		return c.writeBaseline(result)
+		if err := c.writeBaseline(result); err != nil {
+			return unusable, err
+		}
+		result = baseline.Accept(result)
 	}
-	return c.output.publish(report.Document{Report: result, FailOn: c.options.FailOn, Redact: c.options.Redact})
+	document.Report = result
+	return c.output.publish(document)
 }
 
 func (c *check) prepare() error {
@@ -106,14 +116,14 @@ func (c *check) judge(paths []string) (*checker.Report, error) {
 	return checker.CheckLogs(paths, c.options)
 }
 
-func (c *check) writeBaseline(result *checker.Report) (status, error) {
+func (c *check) writeBaseline(result *checker.Report) error {
 	if len(result.Errors) > 0 {
 		tell(result.Warnings, result.Errors)
-		return unusable, errors.New("the baseline was not written, since not every input could be checked")
+		return errors.New("the baseline was not written, since not every input could be checked")
 	}
 	if err := outfile.Write(c.newBaseline, func(w io.Writer) error { return baseline.Write(w, result.Findings) }); err != nil {
-		return unusable, err
+		return err
 	}
 	remark("wrote " + report.Count(len(result.Findings), "finding") + " to " + c.newBaseline)
-	return c.output.publish(report.Document{Report: baseline.Accept(result), FailOn: c.options.FailOn})
+	return nil
 }

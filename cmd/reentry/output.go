@@ -43,6 +43,11 @@ func bindOutput(flags *pflag.FlagSet) *output {
 	return o
 }
 
+// wants reports whether any output is in this format.
+func (o *output) wants(format string) bool {
+	return o.format == format || slices.ContainsFunc(o.files, func(file reportFile) bool { return file.format == format })
+}
+
 // bindJSON declares --format for a command that has only text and JSON.
 func bindJSON(flags *pflag.FlagSet) (isJSON func() bool) {
 	var format string

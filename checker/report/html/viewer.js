@@ -1,0 +1,163 @@
+const ROW_HEIGHT = 25;
+
+// Viewer shows one track as a chart, a list of events and the state at a cursor.
+class Viewer {
+  #packed;
+  #track;
+  #cursor;
+  #pins = [];
+  #offenders = [];
+
+  constructor() {
+    this.chart = new Chart(byId("chart"), (column) => this.#moveTo(this.#track.columns[column]));
+    this.events = new List(byId("events"), ROW_HEIGHT, (row) => this.#eventRow(row), (row) => this.#moveTo(row));
+    this.state = new List(byId("state"), ROW_HEIGHT, (entry) => this.#stateRow(entry), () => {});
+    byId("all-events").addEventListener("change", () => {
+      this.#arrange();
+      this.#moveTo(this.#cursor);
+    });
+  }
+
+  // open shows a track, or none, with its findings. The evidence of `picked` is lit.
+  open(packed, findings, picked) {
+    byId("picture").hidden = byId("columns").hidden = !packed;
+    if (packed !== this.#packed) {
+      this.#packed = packed;
+      this.#track = packed && new Track(packed);
+    }
+    if (!packed) return;
+    const { rows, stepped } = this.#track;
+    const pinsOf = ({ evidence, severity }) =>
+      evidence
+        .map((e, i) => ({ row: rows[e.row], label: `${i + 1}`, words: e.label, colour: i === evidence.length - 1 ? severity : "evidence" }))
+        .filter((pin) => pin.row);
+    this.#pins = picked ? pinsOf(picked) : [];
+    if (stepped && this.#pins.length === 0) {
+      this.#pins = [{ row: rows.findLast((row) => row.style.step), label: "!", words: "violated", colour: picked.severity }];
+    }
+    this.#offenders = findings.flatMap((finding) => pinsOf(finding).slice(-1)).reverse();
+    this.severities = new Map(this.#offenders.map(({ row, colour }) => [row.index, colour]));
+    this.#arrange();
+    const cursor = this.#pins.at(-1)?.row ?? rows.at(-1);
+    this.chart.frame([cursor.column, ...this.#pins.map((pin) => pin.row.column)]);
+    this.#showLegend();
+    this.#moveTo(cursor);
+  }
+
+  showEvidence(index) {
+    this.#moveTo(this.#track.rows[index]);
+  }
+
+  step(by) {
+    if (this.#track) this.#moveTo(this.#track.columns[this.#cursor.column + by]);
+  }
+
+  nextEvidence(by) {
+    if (this.#track) this.#jump(this.#pins.map((pin) => pin.row), by);
+  }
+
+  nextBoundary(by) {
+    if (this.#track) this.#jump(this.#track.boundaries, by);
+  }
+
+  zoom(factor) {
+    if (this.#track) this.chart.zoom(factor);
+  }
+
+  #jump(rows, by) {
+    const { index } = this.#cursor;
+    this.#moveTo(by > 0 ? rows.find((row) => row.index > index) : rows.findLast((row) => row.index < index));
+  }
+
+  #arrange() {
+    const track = this.#track;
+    track.arrange(byId("all-events").checked, new Set([...this.severities.keys(), ...this.#pins.map((pin) => pin.row.index)]));
+    byId("events-title").textContent = track.stepped
+      ? count(track.columns.length - 1, "step")
+      : `${number(track.shown.length)} of ${count(track.rows.length, "event")}`;
+  }
+
+  #moveTo(row) {
+    if (!row) return;
+    const track = this.#track;
+    const cursor = (this.#cursor = track.shown[row.position]);
+    this.chart.show({ track, cursor, pins: this.#pins, offenders: this.#offenders });
+    this.events.show(track.shown, cursor.position);
+    byId("event-detail").replaceChildren(
+      el("span", "", [this.#words(cursor), ...this.#content(cursor)].filter(Boolean).join("  ·  ")),
+      el("code", "muted", place(cursor.file, cursor.line)),
+    );
+    this.#showState();
+  }
+
+  #showLegend() {
+    const used = new Set(this.#track.changes.filter((row) => !row.lane.variable).map((row) => row.state));
+    const keys = Object.entries(STATES).filter(([state]) => used.has(state));
+    byId("legend").replaceChildren(...keys.map(([state, { words }]) => el("span", `key ${state}`, words)));
+  }
+
+  #showState() {
+    const track = this.#track;
+    const { states, held } = track.stateAt(this.#cursor.column);
+    const entries = [];
+    const section = (title, lanes) => {
+      entries.push({ title });
+      for (const lane of lanes) entries.push({ lane, state: states.get(lane) });
+    };
+    const variables = track.lanes.filter((lane) => lane.variable);
+    const gone = track.lanes.filter((lane) => !lane.variable && states.has(lane) && !STATES[states.get(lane)].held);
+    if (variables.length > 0) section("Variables that change", variables);
+    if (variables.length === 0 || variables.length < track.lanes.length) {
+      section(`The model has ${count(held.length, "prompt")}`, held.sort((a, b) => a.thread - b.thread));
+    }
+    const lastHeld = entries.length - 1;
+    if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
+    byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History here: ${count(held.length, "prompt")}`;
+    const current = entries.findIndex((entry) => entry.lane && entry.lane === this.#cursor.lane);
+    this.state.show(entries, current);
+    if (current < 0) this.state.reveal(variables.length > 0 ? 0 : lastHeld);
+  }
+
+  #stateRow({ title, lane, state }) {
+    if (title) return el("div", "row heading", title);
+    const label = this.#track.label(lane);
+    if (lane.variable) {
+      const changed = lane.changes.some((row) => row.column === this.#cursor.column);
+      return Object.assign(el("div", "row", el("code", "name", label), el("code", changed ? "content fresh" : "content", state)), { title: state });
+    }
+    const tag = state !== "kept" && el("span", `tag ${state}`, STATES[state].words);
+    return Object.assign(el("div", "row", el("span", `key ${state}`), el("span", "content", label), tag), { title: label });
+  }
+
+  #words(row) {
+    if (row.style.step) return row.style.words ?? row.text;
+    if (row.kind === "(change)") return row.lane.label;
+    return row.kind === "(note)" ? "" : (row.style.words ?? row.kind.replace(".", " "));
+  }
+
+  // content gives a row's subject, and then what is said of it.
+  #content(row) {
+    if (row.style.step) return [];
+    if (row.kind === "(change)") return [`${row.text} → ${row.state}`];
+    if (row.kind === "(note)") return [row.text];
+    return [row.lane && this.#track.label(row.lane), row.text, row.detail];
+  }
+
+  #eventRow(row) {
+    const pin = this.#pins.find((candidate) => candidate.row === row);
+    const severity = this.severities.get(row.index);
+    const [subject, ...remarks] = this.#content(row);
+    const position = this.#track.stepped ? row.style.step && row.column : row.line;
+    const shape = row.style.step ? "step" : row.kind === "(change)" ? "change" : "";
+    return el(
+      "div",
+      `row ${shape} ${pin ? `lit ${pin.colour}` : ""}`,
+      el("span", "margin", pin ? el("span", `pin ${pin.colour}`, pin.label) : severity && el("span", `dot ${severity}`)),
+      el("code", "line", position && `${position}`),
+      row.kind !== "(note)" && el("span", `kind ${row.style.boundary ?? ""}`, this.#words(row)),
+      el("span", "content", subject && `${subject}  `, el("span", "muted", remarks.filter(Boolean).join(" · "))),
+      row.kind === "(fault)" && el("span", "tag fault", "fault"),
+      pin && el("span", `tag ${pin.colour}`, pin.words),
+    );
+  }
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/report/timeline"
+)
+
+// pageData is what the page's script gets. All its text is inert.
+type pageData struct {
+	Findings []pageFinding `json:"findings"`
+	// Tracks holds the first Threads threads, then the counterexamples.
+	Tracks  []timeline.Track  `json:"tracks"`
+	Threads int               `json:"threads"`
+	Files   []string          `json:"files"`
+	Rules   map[string]string `json:"rules"`
+
+	tracks map[*timeline.Track]int
+	files  map[string]int
+}
+
+type pageFinding struct {
+	Rule     string           `json:"rule"`
+	Severity checker.Severity `json:"severity"`
+	Message  string           `json:"message"`
+	Thread   string           `json:"thread"`
+	pagePlace
+	// Track is -1 if the page does not have it.
+	Track    int            `json:"track"`
+	Evidence []pageEvidence `json:"evidence"`
+}
+
+type pageEvidence struct {
+	Label string `json:"label"`
+	Text  string `json:"text,omitzero"`
+	pagePlace
+	Row int `json:"row"`
+}
+
+type pagePlace struct {
+	File int `json:"file"`
+	Line int `json:"line"`
+}
+
+func newPageData(d Document) pageData {
+	data := pageData{
+		Findings: []pageFinding{}, Tracks: []timeline.Track{}, Rules: map[string]string{},
+		tracks: map[*timeline.Track]int{nil: -1}, files: map[string]int{},
+	}
+	for _, rule := range d.Rules {
+		data.Rules[Inert(rule.ID)] = InertLines(strings.TrimSpace(rule.Description))
+	}
+	if d.Timeline != nil {
+		for _, track := range d.Timeline.Tracks {
+			data.track(track)
+		}
+	}
+	data.Threads = len(data.Tracks)
+	for i, f := range d.Findings {
+		var site timeline.Site
+		if d.Search != nil {
+			site = timeline.Counterexample(f, stepTitle, d.Redact)
+		} else if d.Timeline != nil {
+			site = d.Timeline.Sites[i]
+		}
+		data.addFinding(f, site)
+	}
+	return data
+}
+
+func (p *pageData) addFinding(f checker.Finding, site timeline.Site) {
+	finding := pageFinding{
+		Rule: Inert(f.Rule), Severity: f.Severity, Message: Inert(f.Message), Thread: Inert(f.Thread),
+		pagePlace: p.place(f.File, f.Line), Track: p.track(site.Track), Evidence: []pageEvidence{},
+	}
+	for i, e := range f.Evidence {
+		evidence := pageEvidence{Inert(e.Label), Inert(strings.TrimSpace(quoted(e.Text) + " " + e.Detail)), p.place(e.File, e.Line), -1}
+		if site.Track != nil {
+			evidence.Row = site.Rows[i]
+		}
+		finding.Evidence = append(finding.Evidence, evidence)
+	}
+	p.Findings = append(p.Findings, finding)
+}
+
+func (p *pageData) place(file string, line int) pagePlace {
+	if _, known := p.files[file]; !known {
+		p.files[file], p.Files = len(p.Files), append(p.Files, Inert(file))
+	}
+	return pagePlace{p.files[file], line}
+}
+
+func (p *pageData) track(track *timeline.Track) int {
+	if _, known := p.tracks[track]; !known {
+		p.tracks[track], p.Tracks = len(p.Tracks), append(p.Tracks, inertTrack(*track))
+	}
+	return p.tracks[track]
+}
+
+func inertTrack(track timeline.Track) timeline.Track {
+	track.Name, track.Strings, track.Lanes = Inert(track.Name), slices.Clone(track.Strings), slices.Clone(track.Lanes)
+	for i, text := range track.Strings {
+		track.Strings[i] = Inert(text)
+	}
+	for i, lane := range track.Lanes {
+		track.Lanes[i].Label, track.Lanes[i].Initial = Inert(lane.Label), Inert(lane.Initial)
+	}
+	return track
+}
