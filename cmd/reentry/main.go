@@ -51,6 +51,7 @@ func commands() []command {
 		recordCommand,
 
 		verifyCommand,
+		driveCommand,
 
 		testCommand,
 		rulesCommand,

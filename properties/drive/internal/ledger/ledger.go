@@ -193,6 +193,14 @@ func (t *Thread) Resumed(cursor, refusal string) {
 	t.emit(checked)
 }
 
+// RestoreCompared is the kind of event that sets a predicted restore beside the real one.
+const RestoreCompared events.Kind = "restore.compared"
+
+// Compared says what the logs' reader expected of a restore, and what the host did.
+func (t *Thread) Compared(expected, got string) {
+	t.emit(events.Event{Kind: RestoreCompared, OK: expected == got, Detail: "expected " + expected + ", got " + got})
+}
+
 func (t *Thread) emit(e events.Event) {
 	e.Thread = t.ID
 	t.sink(e)

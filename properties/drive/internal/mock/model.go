@@ -104,7 +104,7 @@ func Start() (*Model, error) {
 	routes.Handle("POST /v1/responses/compact", m.handler(responses{endpoint: true}))
 	routes.Handle("POST /v1/messages", m.handler(messages{}))
 	m.server = &http.Server{Handler: routes}
-	go m.server.Serve(listener) //nolint:errcheck // It ends with an error when Close is called.
+	go func() { _ = m.server.Serve(listener) }() // It ends with an error when Close is called.
 	return m, nil
 }
 

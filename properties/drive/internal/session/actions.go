@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/internal/explore"
@@ -12,7 +13,9 @@ import (
 
 // action is one thing that a user, or fate, can do to a thread.
 type action struct {
-	name  string
+	name string
+	// arg names its choice, if it has one.
+	arg   string
 	fault bool
 	// weight is how likely it is beside the others that are enabled.
 	weight float64
@@ -24,20 +27,20 @@ type action struct {
 var actions = []action{
 	{name: "prompt", weight: 3, choices: when((*Session).idle), take: turn(mock.Script{})},
 	{name: "tool", weight: 0.5, choices: when((*Session).idle), take: turn(mock.Script{Tool: true})},
-	{name: "begin", weight: 1, choices: (*Session).beginnings, take: (*Session).begin},
+	{name: "begin", arg: "what", weight: 1, choices: (*Session).beginnings, take: (*Session).begin},
 	{name: "steer", weight: 4, choices: when((*Session).inTurn), take: plain((*Session).steer)},
 	{name: "finish", weight: 4, choices: when((*Session).busy), take: plain((*Session).finish)},
 	{name: "interrupt", weight: 2, fault: true, choices: when((*Session).busy), take: plain((*Session).interrupt)},
 	{name: "compact", weight: 2, choices: when((*Session).resting), take: plain((*Session).compact)},
-	{name: "auto-compact", weight: 1, choices: when((*Session).idle, "next-turn", "mid-turn"), take: (*Session).overflow},
-	{name: "undo", weight: 2, choices: (*Session).undoCounts, take: counted((*Session).undo)},
-	{name: "resume-at", weight: 2, choices: (*Session).cursorCounts, take: counted((*Session).resumeAt)},
-	{name: "inject", weight: 0.5, choices: when((*Session).resting, "user", "developer"), take: (*Session).inject},
+	{name: "auto-compact", arg: "when", weight: 1, choices: when((*Session).idle, "next-turn", "mid-turn"), take: (*Session).overflow},
+	{name: "undo", arg: "turns", weight: 2, choices: (*Session).undoCounts, take: counted((*Session).undo)},
+	{name: "resume-at", arg: "back", weight: 2, choices: (*Session).cursorCounts, take: counted((*Session).resumeAt)},
+	{name: "inject", arg: "role", weight: 0.5, choices: when((*Session).resting, "user", "developer"), take: (*Session).inject},
 	{name: "fork", weight: 0.5, choices: when((*Session).resting), take: plain((*Session).fork)},
 	{name: "switch", weight: 0.5, choices: when((*Session).forked), take: plain((*Session).switchThread)},
 	{name: "restart", weight: 0.7, choices: when((*Session).resting), take: plain((*Session).restart)},
 	{name: "kill", weight: 0.7, fault: true, choices: when((*Session).stored), take: plain((*Session).kill)},
-	{name: "second-process", weight: 0.5, fault: true, choices: (*Session).intrusions, take: (*Session).intrude},
+	{name: "second-process", arg: "does", weight: 0.5, fault: true, choices: (*Session).intrusions, take: (*Session).intrude},
 	{name: "upgrade", weight: 2, choices: when((*Session).upgradable), take: plain((*Session).upgrade)},
 	{name: "migrate", weight: 20, choices: when((*Session).migratable), take: plain((*Session).migrate)},
 }
@@ -71,11 +74,12 @@ func (s *Session) Enabled() (enabled []explore.Action) {
 // Take carries out an enabled action.
 func (s *Session) Take(step explore.Action) error {
 	a := actions[slices.IndexFunc(actions, func(a action) bool { return a.name == step.Name })]
-	choice := ""
+	choice, taken := "", Step{Step: checker.Step{Action: a.name, Fault: a.fault}, Taken: step}
 	if len(step.Args) > 0 {
 		choice = step.Args[0]
+		taken.Args = map[string]string{a.arg: choice}
 	}
-	return s.record(Step{Action: a.name, Args: step.Args, Fault: a.fault}, func() error { return a.take(s, choice) })
+	return s.record(taken, func() error { return a.take(s, choice) })
 }
 
 // Probe takes the next closing step, and reports false when none is left. Only a

@@ -11,7 +11,12 @@ import (
 
 // open starts a process on the target, and makes it the one that actions use.
 func (s *Session) open(target agent.Target) error {
+	predicted := s.predict(target)
 	client, err := s.setup.Host.Open(s.ctx, s.box, s.build.Bin, target)
+	// Beside another process, a refusal is about the lock and not about the logs.
+	if _, ok := errors.AsType[*agent.Refusal](err); ok && s.client == nil {
+		s.compareRefusal(predicted)
+	}
 	if err != nil {
 		return err
 	}
@@ -23,7 +28,7 @@ func (s *Session) open(target agent.Target) error {
 	}
 	s.processes++
 	s.thread.Loaded(strconv.Itoa(s.processes))
-	s.client, s.unseen, s.live = client, true, target.Fork
+	s.client, s.unseen, s.live, s.predicted = client, true, target.Fork, predicted
 	return nil
 }
 
@@ -122,6 +127,9 @@ func (s *Session) resumeAt(count int) error {
 
 // intrude has a second process act on the thread while the first keeps it open.
 func (s *Session) intrude(what string) error {
+	if err := s.awaitWrites(); err != nil {
+		return err
+	}
 	owner, process := s.client, s.thread.Process()
 	err := s.open(agent.Target{Thread: s.thread.ID})
 	if err != nil {

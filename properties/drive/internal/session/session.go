@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/drive/internal/sandbox"
+	"github.com/reentry/reentry/properties/internal/explore"
 )
 
 // Build is one release of a host.
@@ -36,14 +38,11 @@ type Setup struct {
 
 // Step is an action that was taken, and what came of it.
 type Step struct {
-	Action string
-	Args   []string
-	Fault  bool
+	checker.Step
+	Taken explore.Action
 	// Closing marks a step that the session added, to see what the others left behind.
 	Closing bool
 	Refused bool
-	Notes   []string
-	Events  []events.Event
 }
 
 // Session is one run.
@@ -73,6 +72,8 @@ type Session struct {
 	// unseen says that the history may have changed since the model last got it,
 	// and live that the process has changed it since reading it from storage.
 	unseen, live bool
+	// predicted is what the next request should hold, if nothing was done since the load.
+	predicted *prediction
 	// pending are the events of the step in progress.
 	pending []events.Event
 }
@@ -91,13 +92,18 @@ func Start(ctx context.Context, setup *Setup) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.open(agent.Target{}); err != nil {
-		if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-			err = fmt.Errorf("%s will not start a thread: %w", s.build.Bin, refusal)
-		}
+	if err := s.create(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+func (s *Session) create() error {
+	err := s.open(agent.Target{})
+	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
+		return fmt.Errorf("%s will not start a thread: %w", s.build.Bin, refusal)
+	}
+	return err
 }
 
 func prepare(ctx context.Context, setup *Setup) (s *Session, err error) {

@@ -45,8 +45,10 @@ func (s *Session) turnUntil(held context.Context, script mock.Script) error {
 
 func (s *Session) nextPrompt() string {
 	s.prompts++
-	return fmt.Sprint("p", s.prompts)
+	return promptID(s.prompts)
 }
+
+func promptID(n int) string { return fmt.Sprint("p", n) }
 
 // overflow reports a full context, so that the host compacts when it next calls the model.
 func (s *Session) overflow(when string) error {
@@ -146,11 +148,12 @@ func (s *Session) observe() {
 			s.note("request %d summarises %s", r.N, ledger.Describe(&r))
 		}
 		s.thread.Observe(&r)
+		s.compareRequest(&r)
 	}
 }
 
 // changed records that the live process changed the history outside a request.
-func (s *Session) changed() { s.unseen, s.live = true, true }
+func (s *Session) changed() { s.unseen, s.live, s.predicted = true, true, nil }
 
 func (s *Session) undo(count int) error {
 	turns := s.thread.Turns

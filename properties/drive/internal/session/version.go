@@ -12,7 +12,7 @@ import (
 
 var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
 
-// Identify finds bin, and asks it for its version inside a sandbox.
+// Identify finds bin, and has it give its version and start a thread inside a sandbox.
 func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err error) {
 	path, err := exec.LookPath(bin)
 	if failure, ok := errors.AsType[*exec.Error](err); ok {
@@ -33,5 +33,6 @@ func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err e
 	if build.Version = versionPattern.FindString(output); build.Version == "" {
 		return build, fmt.Errorf("%s is not %s: --version printed %.200q", bin, setup.Name, strings.TrimSpace(output))
 	}
-	return build, nil
+	s.build = build
+	return build, s.create()
 }

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/properties/drive"
+)
+
+var driveCommand = command{
+	name: "drive", args: "codex|claude --bin PATH", summary: "Fuzz a real agent against a mock model",
+	about: `Each run has a new scratch home and a dummy key, and the model is a mock on loopback:
+no account, no tokens. What reaches that model is judged by the rules.
+
+Actions of both: prompt, tool, begin, finish, interrupt, compact, auto-compact, fork, switch, restart, kill, upgrade
+Of codex:        undo, steer, inject, second-process, migrate
+Of claude:       resume-at, and only when named: undo, second-process`,
+	examples: `
+reentry drive codex --bin node_modules/.bin/codex --out faults
+reentry drive claude --bin node_modules/.bin/claude --keep-going --timeout 10m
+reentry drive codex --bin old/codex --upgrade-to new/codex --actions compact,undo,migrate
+reentry drive codex --bin new/codex --replay faults/undone-stays-undone`,
+	bind: func(flags *pflag.FlagSet) action {
+		d := &driving{flags: flags}
+		agent := &d.options.Agent
+		flags.StringVar(&agent.Bin, "bin", "", "the `PATH` of the agent program, or of its npm launcher")
+		flags.StringVar(&agent.UpgradeTo, "upgrade-to", "", "let runs switch to the build at this `PATH`, and migrate its logs")
+		flags.Uint64Var(&d.plan.Seed, "seed", 0, "draw the runs from seed `N` (default: a random one)")
+		flags.IntVar(&d.plan.Runs, "runs", 200, "try `N` interleavings")
+		flags.IntVar(&d.plan.Steps, "steps", 12, "take `N` random steps in each")
+		flags.StringSliceVar(&d.plan.Actions, "actions", nil, "take only these `ACTIONS` and those they need, or all")
+		flags.BoolVar(&d.plan.KeepGoing, "keep-going", false, "go on after a failure, to collect distinct faults")
+		flags.DurationVar(&d.options.Timeout, "timeout", 0, "stop after this `DURATION`, such as 10m")
+		flags.StringVar(&d.options.Out, "out", "", "save each finding as a bug report in this `FOLDER`")
+		flags.StringVar(&d.replay, "replay", "", "take the steps saved at this `PATH` in place of random ones")
+		choiceFlag(flags, &agent.Storage, "storage", "storage", drive.Storages, "the `MODE` of new Codex threads")
+		flags.BoolVar(&agent.RemoteCompaction, "remote-compaction", false, "have Codex compact through the model's API, as it does with OpenAI")
+		flags.DurationVar(&agent.Patience, "patience", 30*time.Second, "take an agent that is silent for this `DURATION` as hung")
+		d.settings = bindRules(flags)
+		d.settings.bindVerdict(flags)
+		d.output = bindOutput(flags)
+		return d.run
+	},
+}
+
+type driving struct {
+	flags    *pflag.FlagSet
+	settings *settings
+	output   *output
+	options  drive.Options
+	plan     drive.Plan
+	replay   string
+}
+
+func (d *driving) run(args []string) (status, error) {
+	if err := d.prepare(args); err != nil {
+		return unusable, err
+	}
+	result, err := d.drive()
+	if err != nil {
+		return unusable, err
+	}
+	return d.output.publish(report.Document{Report: result, FailOn: d.options.Judge.FailOn})
+}
+
+func (d *driving) prepare(args []string) error {
+	switch {
+	case len(args) != 1:
+		return usagef("name one host: codex or claude")
+	case d.options.Agent.Bin == "":
+		return usagef("name the program to drive with --bin")
+	case d.plan.Runs < 1 || d.plan.Steps < 1:
+		return usagef("--runs and --steps must be at least 1")
+	case d.options.Timeout < 0 || d.options.Agent.Patience <= 0:
+		return usagef("--timeout and --patience must be more than zero")
+	}
+	for _, name := range []string{"seed", "runs", "steps", "actions", "keep-going"} {
+		if d.replay != "" && d.flags.Changed(name) {
+			return usagef("--replay takes saved steps, so --%s has no meaning with it", name)
+		}
+	}
+	if !d.flags.Changed("seed") {
+		d.plan.Seed = uint64(rand.Uint32())
+	}
+	d.options.Agent.Host = args[0]
+	settings, err := d.settings.load()
+	if err != nil {
+		return err
+	}
+	prediction, err := drive.Policy()
+	if err != nil {
+		return err
+	}
+	d.options.Judge = checker.Options{FailOn: checker.Severity(settings.FailOn), Require: settings.Require, Redact: settings.Redact}
+	d.options.Judge.Policies, err = settings.LoadPolicies(prediction)
+	return err
+}
+
+func (d *driving) drive() (*checker.Report, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if d.replay != "" {
+		return drive.Replay(ctx, d.options, d.replay)
+	}
+	line := startProgress()
+	defer line.clear()
+	d.plan.Progress = func(text string) { line.showf("driving: %s", text) }
+	return drive.Search(ctx, d.options, d.plan)
+}

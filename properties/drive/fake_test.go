@@ -1,0 +1,168 @@
+//go:build unix
+
+package drive
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/reentry/reentry/properties/drive/internal/mock"
+)
+
+// TestMain puts the fake agents on the PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"sound":         (&fake{}).serve,
+		"forgets-undo":  (&fake{forgetsUndo: true}).serve,
+		"forgets-once":  (&fake{forgetsOnce: true}).serve,
+		"new-loader":    (&fake{restoresLastOnly: true}).serve,
+		"dies-at-undo":  (&fake{diesAtUndo: true}).serve,
+		"stalls-always": (&fake{stalls: true}).serve,
+	})
+}
+
+// fake is as much of `codex app-server` as prompts, undos and restarts need.
+type fake struct {
+	forgetsUndo, forgetsOnce, restoresLastOnly, diesAtUndo, stalls bool
+
+	prompts []string
+}
+
+type object = map[string]any
+
+const fakeThread = "01a2ad0c-b48e-7253-9b13-0b79faef27ec"
+
+// outside is a file beside the sandboxes, which the test and all runs can see.
+func outside(name string) string { return filepath.Join(os.Getenv("HOME"), "..", "..", name) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func (f *fake) serve() {
+	if os.Args[1] == "--version" {
+		fmt.Println("codex-cli 0.153.4")
+		return
+	}
+	// The lock is free only when this process and its child are both gone.
+	lock := must(os.OpenFile(outside("alive"), os.O_CREATE, 0o600))
+	child := exec.Command("sleep", "3600")
+	child.ExtraFiles = []*os.File{lock}
+	must(0, syscall.Flock(int(lock.Fd()), syscall.LOCK_SH))
+	must(0, child.Start())
+
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var request struct {
+			ID     int    `json:"id"`
+			Method string `json:"method"`
+			Params struct {
+				Turns int                 `json:"numTurns"`
+				Input []map[string]string `json:"input"`
+			} `json:"params"`
+		}
+		must(0, json.Unmarshal(lines.Bytes(), &request))
+		switch request.Method {
+		case "initialized":
+			continue
+		case "thread/start":
+			store("session_meta", object{"id": fakeThread, "cli_version": "0.153.4"})
+		case "thread/resume":
+			f.load()
+		case "thread/rollback":
+			f.undo(request.Params.Turns)
+		case "turn/start":
+			f.turn(request.Params.Input[0]["text"])
+		}
+		send(os.Stdout, object{"id": request.ID, "result": object{"thread": object{"id": fakeThread, "turns": f.prompts}}})
+	}
+}
+
+func send(w io.Writer, message object) { fmt.Fprintf(w, "%s\n", must(json.Marshal(message))) }
+
+func rollout() string {
+	return filepath.Join(os.Getenv("CODEX_HOME"), "sessions", "rollout-2026-01-01T00-00-00-"+fakeThread+".jsonl")
+}
+
+func store(kind string, payload object) {
+	must(0, os.MkdirAll(filepath.Dir(rollout()), 0o700))
+	file := must(os.OpenFile(rollout(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600))
+	defer file.Close()
+	send(file, object{"timestamp": time.Now().UTC(), "type": kind, "payload": payload})
+}
+
+func (f *fake) load() {
+	for line := range bytes.Lines(must(os.ReadFile(rollout()))) {
+		var record struct {
+			Payload struct {
+				Message string `json:"message"`
+				Turns   int    `json:"num_turns"`
+			} `json:"payload"`
+		}
+		must(0, json.Unmarshal(line, &record))
+		if f.prompts = f.prompts[:len(f.prompts)-record.Payload.Turns]; record.Payload.Message != "" {
+			f.prompts = append(f.prompts, record.Payload.Message)
+		}
+	}
+	if f.restoresLastOnly {
+		f.prompts = f.prompts[max(len(f.prompts)-1, 0):]
+	}
+}
+
+func (f *fake) undo(turns int) {
+	if f.diesAtUndo {
+		log.Fatal("out of disk")
+	}
+	f.prompts = f.prompts[:max(len(f.prompts)-turns, 0)]
+	if !f.forgetsUndo && (!f.forgetsOnce || os.Mkdir(outside("forgot"), 0o700) != nil) {
+		store("event_msg", object{"type": "thread_rolled_back", "num_turns": turns})
+	}
+}
+
+func (f *fake) turn(text string) {
+	if f.stalls {
+		must(0, os.WriteFile(outside("stalled"), nil, 0o600))
+		time.Sleep(time.Hour)
+	}
+	message := func(text string) object {
+		return object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": text}}}
+	}
+	id := "turn-" + mock.PromptsIn(text)[0]
+	send(os.Stdout, object{"method": "turn/started", "params": object{"turn": object{"id": id}}})
+	store("event_msg", object{"type": "task_started", "turn_id": id})
+	store("response_item", message(text))
+	store("event_msg", object{"type": "user_message", "message": text})
+
+	f.prompts = append(f.prompts, text)
+	var input []object
+	for _, prompt := range f.prompts {
+		input = append(input, message(prompt))
+	}
+	config := must(os.ReadFile(filepath.Join(os.Getenv("CODEX_HOME"), "config.toml")))
+	url := string(regexp.MustCompile(`http://\S+/v1`).Find(config)) + "/responses"
+	var body strings.Builder
+	send(&body, object{"instructions": mock.Instructions, "input": input})
+	response, err := http.Post(url, "application/json", strings.NewReader(body.String()))
+	must(0, err)
+	response.Body.Close()
+
+	store("event_msg", object{"type": "task_complete", "turn_id": id})
+	send(os.Stdout, object{"method": "turn/completed", "params": object{"turn": object{"id": id, "status": "completed"}}})
+}

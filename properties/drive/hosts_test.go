@@ -1,0 +1,37 @@
+package drive
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/spec"
+)
+
+func allRules(t *testing.T) checker.Options {
+	t.Helper()
+	prediction, err := Policy()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return checker.Options{Policies: append(spec.Builtin(), prediction)}
+}
+
+func TestChosenActionsBringThoseTheyNeed(t *testing.T) {
+	for _, c := range []struct {
+		agent        Agent
+		chosen, want string
+	}{
+		{Agent{Host: "codex"}, "steer", "[prompt begin finish steer] <nil>"},
+		{Agent{Host: "codex"}, "switch undo", "[prompt fork switch undo] <nil>"},
+		{Agent{Host: "codex", UpgradeTo: "new"}, "undo", "[prompt upgrade undo] <nil>"},
+		{Agent{Host: "codex"}, "migrate", "[] the action migrate needs a second build: give --upgrade-to"},
+		{Agent{Host: "claude"}, "", "[prompt tool begin finish interrupt compact auto-compact fork switch restart kill resume-at] <nil>"},
+		{Agent{Host: "claude"}, "compct", `[] unknown claude action "compct"; did you mean "compact"?`},
+	} {
+		if got := fmt.Sprint(c.agent.actions(strings.Fields(c.chosen))); got != c.want {
+			t.Errorf("%s %s: got %s", c.agent.Host, c.chosen, got)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/properties/internal/explore"
+	"github.com/reentry/reentry/spec/config"
+)
+
+// Replay takes the steps saved in the replay file at path, or in each one for this
+// host below a folder. A file's settings apply where the options give none.
+func Replay(ctx context.Context, options Options, path string) (*checker.Report, error) {
+	actions, err := options.Agent.actions([]string{"all"})
+	if err != nil {
+		return nil, err
+	}
+	scripts, unfit, err := options.Agent.scriptsAt(path)
+	if err != nil {
+		return nil, err
+	}
+	d, err := newDriver(ctx, options.Agent, options, actions)
+	if err != nil {
+		return nil, err
+	}
+	for _, saved := range unfit {
+		d.remark("%s: passed over, since it needs --upgrade-to", saved.path)
+	}
+	ctx, cancel := d.limit(ctx)
+	defer cancel()
+	for _, saved := range scripts {
+		err := d.replay(ctx, saved, options.Agent)
+		if err != nil && ctx.Err() != nil {
+			d.doubt("%s during %s", stopReason(ctx), saved.path)
+			break
+		}
+		d.addError(err)
+	}
+	return d.conclude(), nil
+}
+
+// scriptsAt returns the scripts that can be replayed, and those that lack only a second build.
+func (a Agent) scriptsAt(path string) (fit, unfit []script, err error) {
+	files, err := config.Files([]string{path}, ".replay")
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, file := range files {
+		switch saved, err := loadScript(file); {
+		case err != nil:
+			return nil, nil, err
+		case saved.host != a.Host:
+		case saved.upgrades() && a.UpgradeTo == "":
+			unfit = append(unfit, saved)
+		default:
+			fit = append(fit, saved)
+		}
+	}
+	switch {
+	case fit != nil:
+		return fit, unfit, nil
+	case unfit != nil:
+		return nil, nil, fmt.Errorf("%s: these steps switch to a second build: give --upgrade-to", path)
+	}
+	return nil, nil, fmt.Errorf("%s: these steps are for another host than %s", path, a.Host)
+}
+
+func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err error) {
+	agent.Storage, agent.RemoteCompaction = cmp.Or(agent.Storage, saved.storage), agent.RemoteCompaction || saved.remoteCompaction
+	if d.setup.Host, err = hosts[agent.Host].adapter(agent); err != nil {
+		return fmt.Errorf("%s: %w", saved.path, err)
+	}
+	d.options.Agent = agent
+	// A fault on the way must not end the run before the one that was saved.
+	replayed, err := explore.Replay(ctx, d.start, saved.steps, saved.rule)
+	if err != nil {
+		return err
+	}
+	d.report.Search.Runs++
+	d.report.Search.Steps += len(replayed.System.Steps)
+	var broken []string
+	for _, f := range replayed.System.findings {
+		if !slices.Contains(broken, f.Rule) {
+			broken = append(broken, f.Rule)
+			d.addFinding(f, "broken by %s", saved.path)
+		}
+	}
+	switch taken := len(replayed.Steps); {
+	case slices.Contains(broken, saved.rule):
+	case taken < len(saved.steps):
+		d.doubt("%s: step %d, %s, cannot be taken after the steps before it on this build", saved.path, taken+1, saved.steps[taken])
+	case saved.rule == "":
+	case d.rule(saved.rule) == nil:
+		d.doubt("%s was saved for the rule %s, which is not in force", saved.path, saved.rule)
+	default:
+		d.remark("%s: not broken by %s on this build", saved.rule, saved.path)
+	}
+	return nil
+}

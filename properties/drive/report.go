@@ -1,0 +1,159 @@
+package drive
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/properties/internal/explore"
+)
+
+// tally adds up the runs.
+type tally struct {
+	report *checker.Report
+	// lesser has, for each rule whose findings fail nothing, the one with the fewest steps.
+	lesser map[string]finding
+	// taken and refused count steps by action.
+	taken, refused map[string]int
+	// last is the latest run to end.
+	last *run
+}
+
+func newTally(subject string, rules []checker.RuleResult) tally {
+	return tally{
+		report: &checker.Report{Rules: rules, Search: &checker.SearchSummary{Subject: subject}},
+		lesser: map[string]finding{}, taken: map[string]int{}, refused: map[string]int{},
+	}
+}
+
+func (d *driver) addRun(r *run) {
+	d.last = r
+	for i, rule := range r.rules {
+		total := &d.report.Rules[i]
+		total.Triggered += rule.Triggered
+		if rule.Undecided > 0 {
+			total.Undecided, total.Needs = total.Undecided+rule.Undecided, rule.Needs
+		}
+	}
+	for _, step := range r.Steps {
+		d.taken[step.Action]++
+		if step.Refused {
+			d.refused[step.Action]++
+		}
+	}
+	for _, f := range r.findings {
+		if best, known := d.lesser[f.Rule]; !f.Severity.Reaches(d.options.Judge.FailOn) && (!known || f.length < best.length) {
+			d.lesser[f.Rule] = f
+		}
+	}
+}
+
+func (d *driver) addSearch(result explore.Result[*run], actions []string) {
+	summary := d.report.Search
+	summary.Runs, summary.Steps, summary.IdleActions = result.Runs, result.Steps, result.NeverFired(actions)
+	for _, failure := range result.Failures {
+		f := failure.System.first(failure.ID)
+		switch {
+		case failure.Confirmed:
+			d.addFinding(f, "found in run %d, shrunk, and confirmed by one more run", failure.FoundIn)
+		case !failure.Minimal:
+			d.addFinding(f, "found in run %d; the search ended before it was fully shrunk and confirmed", failure.FoundIn)
+		default:
+			d.doubt("%s was broken once, but not when the same steps ran again (%s): %s", f.Rule, list(f.actions()), f.Message)
+			d.keep(f)
+		}
+	}
+	for _, failure := range result.Failures {
+		for _, f := range failure.System.findings {
+			if failure.Confirmed && f.Severity.Reaches(d.options.Judge.FailOn) && !d.found(f.Rule) {
+				d.addFinding(f, "shown by the steps for %s", failure.ID)
+			}
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(d.lesser)) {
+		d.addFinding(d.lesser[rule], "the shortest run that showed it; --fail-on %s would shrink and confirm it", d.lesser[rule].Severity)
+	}
+}
+
+func (d *driver) rule(id string) *checker.RuleResult {
+	if i := slices.IndexFunc(d.report.Rules, func(rule checker.RuleResult) bool { return rule.ID == id }); i >= 0 {
+		return &d.report.Rules[i]
+	}
+	return nil
+}
+
+func (d *driver) found(rule string) bool {
+	return slices.ContainsFunc(d.report.Findings, func(f checker.Finding) bool { return f.Rule == rule })
+}
+
+// addFinding reports f, with a remark on how it came about.
+func (d *driver) addFinding(f finding, how string, args ...any) {
+	d.remark("%s: %s", f.Rule, fmt.Sprintf(how, args...))
+	result := f.placedIn(d.keep(f))
+	for _, step := range f.steps() {
+		result.Steps = append(result.Steps, step.Step)
+	}
+	d.report.Findings = append(d.report.Findings, result)
+	d.rule(f.Rule).Findings++
+}
+
+// addError reports what ended the runs, if anything did.
+func (d *driver) addError(err error) {
+	if err == nil {
+		return
+	}
+	if _, ok := errors.AsType[*explore.StepError](err); ok {
+		broken := finding{run: d.last, length: len(d.last.Steps)}
+		broken.Message = err.Error()
+		err = fmt.Errorf("after the steps %s: %w", list(broken.actions()), err)
+		d.keep(broken)
+	}
+	d.report.Errors = append(d.report.Errors, checker.Problem{Message: err.Error()})
+}
+
+func (d *driver) conclude() *checker.Report {
+	report := d.report
+	for _, action := range slices.Sorted(maps.Keys(d.refused)) {
+		if d.refused[action] == d.taken[action] {
+			d.remark("the agent refused every %s step", action)
+		}
+	}
+	if len(report.Errors) > 0 {
+		d.doubt("an error cut the work short")
+	} else if !slices.ContainsFunc(report.Rules, func(rule checker.RuleResult) bool { return rule.Triggered > 0 }) {
+		d.doubt("no rule had anything to check")
+	}
+	for _, id := range d.options.Judge.Require {
+		if d.rule(id).Triggered == 0 {
+			d.doubt("the required rule %s never triggered", id)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(report.Findings, func(f checker.Finding) bool { return f.Severity.Reaches(d.options.Judge.FailOn) }):
+		report.Verdict = checker.Fail
+	case len(report.Doubts) > 0:
+		report.Verdict = checker.Inconclusive
+	default:
+		report.Verdict = checker.Pass
+	}
+	return report
+}
+
+func (d *driver) doubt(format string, args ...any) {
+	d.report.Doubts = append(d.report.Doubts, fmt.Sprintf(format, args...))
+}
+
+func (d *driver) remark(format string, args ...any) {
+	d.report.Search.Remarks = append(d.report.Search.Remarks, fmt.Sprintf(format, args...))
+}
+
+func list(steps []explore.Action) string {
+	var names []string
+	for _, step := range steps {
+		names = append(names, step.String())
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,98 @@
+package drive
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/reentry/reentry/properties/internal/explore"
+	"github.com/reentry/reentry/spec/source"
+)
+
+// scriptFile is the name of the replay file in a saved folder.
+const scriptFile = "steps.replay.yaml"
+
+// script is the content of a replay file.
+type script struct {
+	path, host string
+	// foundOn and upgradedTo are the versions that the steps were saved from.
+	foundOn, upgradedTo string
+	storage             string
+	remoteCompaction    bool
+	// rule is the one that the steps broke, if any.
+	rule  string
+	steps []explore.Action
+}
+
+func (s script) upgrades() bool {
+	return slices.ContainsFunc(s.steps, func(step explore.Action) bool { return needsSecondBuild(step.Name) })
+}
+
+func (s script) text() []byte {
+	text := []byte("version: 1\n")
+	for _, field := range [][2]string{
+		{"host", s.host}, {"found-on", s.foundOn}, {"upgraded-to", s.upgradedTo}, {"storage", s.storage}, {"rule", s.rule},
+	} {
+		if field[1] != "" {
+			text = fmt.Appendf(text, "%s: %s\n", field[0], field[1])
+		}
+	}
+	if s.remoteCompaction {
+		text = append(text, "remote-compaction: true\n"...)
+	}
+	text = append(text, "steps:\n"...)
+	for _, step := range s.steps {
+		text = fmt.Appendf(text, "  - %s\n", step)
+	}
+	return text
+}
+
+func loadScript(path string) (script, error) {
+	data, err := source.Read(path)
+	if err != nil {
+		return script{}, err
+	}
+	file, err := source.Parse(path, data)
+	if err != nil {
+		return script{}, err
+	}
+	fields := file.Root.Fields("version", "host", "found-on", "upgraded-to", "storage", "remote-compaction", "rule", "steps")
+	source.CheckVersion(fields.Get("version"))
+	name, steps := fields.Require("host"), fields.Require("steps")
+	s := script{
+		path: path, host: name.String(), foundOn: fields.Get("found-on").String(), upgradedTo: fields.Get("upgraded-to").String(),
+		storage: fields.Get("storage").String(), remoteCompaction: fields.Get("remote-compaction").Bool(), rule: fields.Get("rule").String(),
+	}
+	h, known := hosts[s.host]
+	if !known {
+		if name.Present() {
+			name.Unknown("host", s.host, slices.Collect(maps.Keys(hosts)))
+		}
+		return s, file.Err()
+	}
+	for _, item := range steps.Items() {
+		s.steps = append(s.steps, parseStep(item, h))
+	}
+	if steps.IsList() && len(s.steps) == 0 {
+		steps.Failf("there are no steps to take")
+	}
+	return s, file.Err()
+}
+
+var stepPattern = regexp.MustCompile(`^([^\s()]+)(?:\(([^()]+)\))?$`)
+
+func parseStep(item source.Node, h host) (step explore.Action) {
+	match := stepPattern.FindStringSubmatch(item.String())
+	if match == nil {
+		item.Failf("this is not a step").WithHint("write an action, as in prompt or undo(1)")
+		return step
+	}
+	if step.Name = match[1]; !slices.Contains(h.all(), step.Name) {
+		item.Unknown("action", step.Name, h.all())
+	}
+	if match[2] != "" {
+		step.Args = []string{match[2]}
+	}
+	return step
+}
