@@ -2,30 +2,34 @@ package claude_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
-	"github.com/reentry/reentry/events/claude"
-	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/spec"
 )
 
-// grow times a shape of log at two sizes, the second ten times the first.
+// grow times the whole check of a healthy shape of log at two sizes, the second
+// ten times the first. Its ns/op should be at most twelve times as much.
 func grow(b *testing.B, build func(n int) []*log) {
-	for _, n := range []int{1000, 10000} {
+	for _, n := range []int{2000, 20000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			var files []*logfile.File
-			var size int64
+			folder, size := b.TempDir(), 0
 			for _, l := range build(n) {
-				files = append(files, l.file())
-				size += int64(l.text.Len())
+				size += l.text.Len()
+				if err := os.WriteFile(filepath.Join(folder, l.session+".jsonl"), []byte(l.text.String()), 0o600); err != nil {
+					b.Fatal(err)
+				}
 			}
-			b.SetBytes(size)
+			options := checker.Options{Policies: spec.Builtin()}
+			b.SetBytes(int64(size))
 			b.ReportAllocs()
 			for b.Loop() {
-				for _, unit := range claude.Plan(files, nil) {
-					if err := unit.Read(logfile.Options{}, logfile.Discard{}); err != nil {
-						b.Fatal(err)
-					}
+				report, err := checker.CheckLogs([]string{folder}, options)
+				if err != nil || report.Verdict != checker.Pass || len(report.Findings) > 0 {
+					b.Fatalf("%v: %+v", err, report)
 				}
 			}
 		})
@@ -48,6 +52,28 @@ func BenchmarkRewinds(b *testing.B) {
 	grow(b, repeat(func(l *log, i int) { l.turns(2*i, 2*i+1).from(fmt.Sprint("r", 2*i)) }))
 }
 
+func BenchmarkStoredRewinds(b *testing.B) {
+	grow(b, repeat(func(l *log, i int) {
+		l.turns(2*i, 2*i+1).storedRewind(fmt.Sprint("r", 2*i), fmt.Sprint("p", 2*i+1)).exit()
+	}))
+}
+
+// BenchmarkLoggedRewinds has each request build on the one before, as the real ones do.
+func BenchmarkLoggedRewinds(b *testing.B) {
+	turn := func(l *log, n, kept int) {
+		prompt, request := fmt.Sprint("p", n), fields{"type": "api-request", "id": fmt.Sprint("q", n), "querySource": "sdk"}
+		if request["tail"] = []string{prompt}; n > 0 {
+			request["base"], request["keep"], request["tail"] = fmt.Sprint("q", n-1), 2*kept-1, []string{"a reply", prompt}
+		}
+		l.prompt(prompt).blob(prompt).line(request).reply(fmt.Sprint("r", n), fields{"requestRef": request["id"]})
+	}
+	grow(b, repeat(func(l *log, i int) {
+		turn(l, 2*i, i)
+		turn(l, 2*i+1, i+1)
+		l.from(fmt.Sprint("r", 2*i))
+	}))
+}
+
 func BenchmarkCompactions(b *testing.B) {
 	grow(b, repeat(func(l *log, i int) { l.turns(i).compact(fmt.Sprint("c", i), fmt.Sprint("r", i)) }))
 }
@@ -56,8 +82,19 @@ func BenchmarkCompactions(b *testing.B) {
 func BenchmarkForks(b *testing.B) {
 	grow(b, func(n int) []*log {
 		logs := repeat(func(l *log, i int) { l.turns(i) })(n)
-		for i := range n {
+		for i := range n / 10 {
 			logs = append(logs, sdkFork(fmt.Sprint("f", i), "s", "'", time.Hour, 0))
+		}
+		return logs
+	})
+}
+
+// BenchmarkForksOfForks has one line of descent.
+func BenchmarkForksOfForks(b *testing.B) {
+	grow(b, func(n int) []*log {
+		logs := []*log{session().turns(0)}
+		for i := range n / 10 {
+			logs = append(logs, sdkFork(fmt.Sprint("f", i), logs[i].session, "", time.Hour, 0))
 		}
 		return logs
 	})

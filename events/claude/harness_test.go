@@ -117,11 +117,15 @@ func (l *log) queue(operation string, content ...string) *log {
 	return l.line(record)
 }
 
+func (l *log) blob(prompt string) *log {
+	return l.line(fields{"type": "api-request-blob", "hash": prompt, "message": fields{"role": "user", "content": "say " + prompt}})
+}
+
 // request logs a request that holds these prompts, and its reply.
 func (l *log) request(reply string, prompts ...string) *log {
 	var tail []string
 	for _, p := range prompts {
-		l.line(fields{"type": "api-request-blob", "hash": p, "message": fields{"role": "user", "content": "say " + p}})
+		l.blob(p)
 		tail = append(tail, p, "a reply")
 	}
 	l.line(fields{"type": "api-request", "id": "for-" + reply, "querySource": "sdk", "keep": 0, "tail": tail[:len(tail)-1]})
