@@ -1,8 +1,8 @@
 package claude
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -37,8 +37,7 @@ type input struct {
 }
 
 func (t *thread) readQueueOperation(r *record) {
-	q := &t.queue
-	text := strings.TrimSpace(inputText(r.Content))
+	q, text := &t.queue, r.text
 	switch {
 	case is(r.Operation, "enqueue"):
 		q.logged = true
@@ -63,7 +62,7 @@ func (t *thread) readQueueOperation(r *record) {
 
 func (t *thread) accept(e events.Event) (id string) {
 	t.queue.count++
-	e.Kind, e.ID = events.InputAccepted, fmt.Sprintf("input-%d", t.queue.count)
+	e.Kind, e.ID = events.InputAccepted, "input-"+strconv.Itoa(t.queue.count)
 	t.emit(e)
 	return e.ID
 }

@@ -1,11 +1,8 @@
 package claude
 
 import (
-	"fmt"
 	"hash/maphash"
-	"slices"
 
-	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -41,15 +38,38 @@ type requests struct {
 	cutAtSummary, preservedCut bool
 }
 
-const creditPerRequest = 64
+const (
+	creditPerRequest = 64
+	// maxMessages is far more than a context window holds. Past it, older messages
+	// are forgotten, and a request that has one of those proves nothing.
+	maxMessages = 1 << 15
+)
 
 type span struct{ from, to int32 }
 
 func hashKey(hash jsonl.Raw) uint64 { return maphash.Bytes(slotSeed, hash) }
 
+// hashKeys returns nothing for what is not a list.
+func hashKeys(list jsonl.Raw) (keys []uint64) {
+	var hashes []jsonl.Raw
+	if list.Decode(&hashes) == nil {
+		for _, hash := range hashes {
+			keys = append(keys, hashKey(hash))
+		}
+	}
+	return keys
+}
+
 func (q *requests) readBlob(r *record) {
+	if !is(r.Message.is.Role, "user") {
+		return
+	}
+	if len(q.blobs) == maxMessages {
+		clear(q.blobs)
+		q.quotes = q.quotes[:0]
+	}
 	key := hashKey(r.Hash)
-	if _, seen := q.blobs[key]; !seen && is(r.Message.is.Role, "user") {
+	if _, seen := q.blobs[key]; !seen {
 		q.blobs[key] = span{int32(len(q.quotes)), int32(len(q.quotes) + len(r.quotes))}
 		q.quotes = append(q.quotes, r.quotes...)
 	}
@@ -62,57 +82,20 @@ func (t *thread) readRequest(r *record) {
 	}
 }
 
-// noteWriter finds two processes in one file. A request builds on its own
-// process's last one, so one that builds on an earlier request shows that the
-// process was still there while another wrote.
-func (t *thread) noteWriter(r *record) {
-	q := &t.requests
-	givenUp := q.givenUp
-	q.givenUp = nil
-	base, _ := rawUUID(r.Base)
-	if base == q.id {
-		return
-	}
-	line, stillRunning := q.interrupted[base]
-	if !q.id.isZero() {
-		q.interrupted[q.id] = q.line
-	}
-	if !stillRunning {
-		return
-	}
-	if !q.shared {
-		q.shared = true
-		t.emit(events.Event{Kind: events.LogAppended, Process: "A", Line: line,
-			Detail: fmt.Sprintf("a request to the model; the one at line %d builds on it, so its process was still running then", t.line)})
-		t.emit(events.Event{Kind: events.LogAppended, Process: "B", Line: q.line, Detail: "a request from another process, in between"})
-	}
-	// What looked like a rewind was this process, which never had those prompts.
-	lost := slices.DeleteFunc(givenUp, func(p promptIndex) bool { return t.promptLine(p) < line })
-	for _, p := range lost {
-		t.redo(p)
-	}
-	t.change(lost, nil, byOtherWriter)
-}
-
 func (q *requests) read(r *record, line int) {
-	var tail []jsonl.Raw
-	readable := r.Tail.Decode(&tail) == nil
 	base, _ := rawUUID(r.Base)
 	keep := int(integer(r.Keep))
 	if base.isZero() {
 		keep = 0
 	}
-	q.known = readable && (keep == 0 || q.known && base == q.id && keep > 0 && keep <= len(q.messages))
+	q.known = len(r.tail) > 0 && keep < maxMessages && (keep == 0 || q.known && base == q.id && keep > 0 && keep <= len(q.messages))
 	if !q.known {
 		keep = 0
 	}
 	q.rebuilt = q.rebuilt || keep == 0 || keep < len(q.messages)
-	q.messages = q.messages[:keep]
-	for _, hash := range tail {
-		q.messages = append(q.messages, hashKey(hash))
-	}
+	q.messages = append(q.messages[:keep], r.tail...)
 	q.id, _ = rawUUID(r.ID)
-	q.line, q.pending, q.credit = line, true, q.credit+len(tail)+creditPerRequest
+	q.line, q.pending, q.credit = line, true, q.credit+len(r.tail)+creditPerRequest
 }
 
 func (q *requests) quotesOf(message uint64) (digests []uint64, isUser bool) {
@@ -130,88 +113,4 @@ func (q *requests) sent() (digests []uint64, complete bool) {
 		complete = complete && isUser == (i%2 == 0)
 	}
 	return digests, complete
-}
-
-// compareRequest corrects the history by the request that a reply answers. By
-// then the prompts are in the file; the request itself may come before them.
-func (t *thread) compareRequest(reply *record) {
-	q := &t.requests
-	cutAtSummary := q.cutAtSummary
-	q.cutAtSummary = false
-	if id, _ := rawUUID(reply.RequestRef); !q.pending || id != q.id {
-		return
-	}
-	q.pending = false
-	t.emit(events.Event{Kind: events.ModelRequested, ID: reply.RequestRef.Text(), Line: q.line, Time: t.time})
-	if !q.known || len(q.messages) == 0 {
-		return
-	}
-	if p := t.histories.at(t.top).prompt; p != 0 {
-		latest, _ := q.quotesOf(q.messages[len(q.messages)-1])
-		t.prompts.at(p).quoted = t.prompts.at(p).quoted || slices.Contains(latest, t.prompts.at(p).digest)
-	}
-	if !q.rebuilt || q.credit < len(q.messages) {
-		return
-	}
-	q.rebuilt, q.credit = false, q.credit-len(q.messages)
-	expected := t.histories.visible(t.top)
-	if seen := t.seenInRequest(expected); !slices.Equal(seen, expected) {
-		t.correct(expected, seen, cutAtSummary)
-	}
-}
-
-// seenInRequest returns the history that the latest request shows. Equal texts
-// go to the newest prompts that are expected, and only a surplus to an undone one.
-func (t *thread) seenInRequest(expected []promptIndex) []promptIndex {
-	sent, complete := t.requests.sent()
-	places := map[uint64][]int{}
-	for place, digest := range sent {
-		places[digest] = append(places[digest], place)
-	}
-	var seen []promptIndex
-	placeOf, place := map[promptIndex]int{}, len(sent)
-	for _, p := range slices.Backward(expected) {
-		prompt := t.prompts.at(p)
-		digest := prompt.digest
-		if edit, ok := t.edits[p]; ok && len(places[digest]) == 0 {
-			digest = edit.digest
-		}
-		if free := places[digest]; len(free) > 0 {
-			place, places[digest] = min(place, free[len(free)-1]), free[:len(free)-1]
-		} else if complete && prompt.quoted {
-			continue
-		}
-		seen, placeOf[p] = append(seen, p), place
-	}
-	slices.Reverse(seen)
-	for _, digest := range sent {
-		p, free := t.undone[digest], places[digest]
-		if _, placed := placeOf[p]; t.prompts.at(p).undone && len(free) > 0 && !placed {
-			seen, placeOf[p] = append(seen, p), free[0]
-		}
-	}
-	slices.SortStableFunc(seen, func(a, b promptIndex) int { return placeOf[a] - placeOf[b] })
-	return seen
-}
-
-// correct goes on from the history that a request shows.
-func (t *thread) correct(expected, seen []promptIndex, cutAtSummary bool) {
-	q := &t.requests
-	why := cause{reason: reasonRestart, line: q.line, detail: fmt.Sprintf("the request to the model at line %d", q.line),
-		ifLeft: " lacks it", ifEntered: " holds it"}
-	switch missing := without(expected, seen); {
-	case cutAtSummary && len(missing) > 0:
-		q.preservedCut = true
-		why = cause{reason: reasonUndo, line: q.line, detail: "the conversation was rewound to the summary"}
-		for _, p := range missing {
-			t.undo(p, events.Event{Ref: t.promptID(missing[0]), Line: q.line, Detail: why.detail}, true)
-		}
-	case t.compactionMayReturn() || q.preservedCut:
-		if c := t.load(t.rules); slices.Equal(t.promptsIn(c.rows), seen) {
-			t.reload(c, t.explain(c, t.rules).confirmedAt(q.line))
-			return
-		}
-	}
-	t.change(expected, seen, why)
-	t.top = t.histories.replace(t.top, seen)
 }

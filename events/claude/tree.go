@@ -85,17 +85,29 @@ func (t *tree) mention(id uuid) rowIndex {
 	if id.isZero() {
 		return 0
 	}
+	if t.at(t.last).id == id {
+		return t.last // The usual parent, without a trip to memory.
+	}
 	if int(t.last) >= len(t.slots)/4*3 {
-		t.slots = make([]rowIndex, max(64, 2*len(t.slots)))
-		for i := rowIndex(1); i <= t.last; i++ {
-			*t.slot(t.at(i).id) = i
-		}
+		t.grow()
 	}
 	slot := t.slot(id)
 	if *slot == 0 {
 		*slot = t.add(row{id: id})
 	}
 	return *slot
+}
+
+func (t *tree) grow() {
+	t.slots = make([]rowIndex, max(64, 2*len(t.slots)))
+	mask := uint64(len(t.slots) - 1)
+	for i := rowIndex(1); i <= t.last; i++ {
+		free := maphash.Comparable(slotSeed, t.at(i).id)
+		for t.slots[free&mask] != 0 {
+			free++
+		}
+		t.slots[free&mask] = i
+	}
 }
 
 func (t *tree) exists(i rowIndex) bool { return t.at(i).kind != absentRow }
