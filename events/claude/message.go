@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reentry/reentry/events"
@@ -16,11 +15,12 @@ import (
 // which is then passed over.
 type object[T any] struct{ is T }
 
-func (o *object[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() != '{' {
-		return decoder.SkipValue()
+// Target implements jsonl.Varying.
+func (o *object[T]) Target(kind jsontext.Kind) any {
+	if kind != '{' {
+		return nil
 	}
-	return json.UnmarshalDecode(decoder, &o.is)
+	return &o.is
 }
 
 // message is a message of the Messages API, as transcripts and streams both hold it.
@@ -44,15 +44,16 @@ type block struct {
 	IsError   jsonl.Raw `json:"is_error"`
 }
 
-func (c *content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	switch decoder.PeekKind() {
+// Target implements jsonl.Varying.
+func (c *content) Target(kind jsontext.Kind) any {
+	switch kind {
 	case '[':
-		return json.UnmarshalDecode(decoder, (*[]block)(c))
+		return (*[]block)(c)
 	case '"':
 		*c = content{{Type: textType}}
-		return (*c)[0].Text.UnmarshalJSONFrom(decoder)
+		return &(*c)[0].Text
 	default:
-		return decoder.SkipValue()
+		return nil
 	}
 }
 

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,13 +49,13 @@ type payload struct {
 	effect  bool
 }
 
-// UnmarshalJSONFrom passes over a payload that is no object, and so of no known type.
-func (p *payload) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	p.present = true
-	if decoder.PeekKind() != '{' {
-		return decoder.SkipValue()
+// Target implements jsonl.Varying: a payload that is no object is of no known type.
+func (p *payload) Target(kind jsontext.Kind) any {
+	type fields payload
+	if p.present = true; kind != '{' {
+		return nil
 	}
-	return errors.ErrUnsupported // This asks for the usual decoding.
+	return (*fields)(p)
 }
 
 // Prepare does the work on text while the record is still on the core that decoded it.

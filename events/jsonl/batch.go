@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -23,6 +22,7 @@ type batch[T any] struct {
 	text    []byte
 	lines   int
 	entries []entry[T]
+	skimmer skimmer
 	decoded sync.WaitGroup
 }
 
@@ -90,7 +90,7 @@ func (b *batch[T]) decode(text []byte) error {
 	e := &b.entries[len(b.entries)-1]
 	e.line, e.err = b.lines, errNotObject
 	if text[0] == '{' {
-		e.err = json.Unmarshal(text, &e.record, lenient)
+		e.err = b.skimmer.decode(text, &e.record)
 	}
 	if record, ok := any(&e.record).(Preparer); ok && e.err == nil {
 		e.err = record.Prepare()
@@ -105,9 +105,6 @@ func explain(err error) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("not valid JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
-	}
-	if field, ok := errors.AsType[*json.SemanticError](err); ok && field.JSONPointer != "" {
-		return fmt.Errorf("field %q does not hold a valid %v", field.JSONPointer.LastToken(), field.GoType)
 	}
 	return err
 }

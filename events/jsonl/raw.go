@@ -1,6 +1,8 @@
 package jsonl
 
 import (
+	"unicode/utf8"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -23,12 +25,15 @@ func (r *Raw) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 func (r Raw) Kind() jsontext.Kind { return jsontext.Value(r).Kind() }
 
 // Decode unmarshals the value into target.
-func (r Raw) Decode(target any) error { return json.Unmarshal(r, target, lenient) }
+func (r Raw) Decode(target any) error { return new(skimmer).decode(r, target) }
 
 // Text returns the value if it is a JSON string, and otherwise "".
 func (r Raw) Text() string {
 	if r.Kind() != '"' {
 		return ""
+	}
+	if end := len(r) - 1; end > 0 && nextSpecial(r, 1) == end && utf8.Valid(r) {
+		return string(r[1:end])
 	}
 	// The only error left is invalid UTF-8, which comes back replaced.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(r)), r)

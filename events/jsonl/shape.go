@@ -1,0 +1,110 @@
+package jsonl
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+)
+
+// sort says how a skimmer fills a type.
+type sort uint8
+
+const (
+	librarySort sort = iota
+	rawSort
+	varyingSort
+	stringSort
+	boolSort
+	structSort
+	sliceSort
+	pointerSort
+)
+
+// shape is what a skimmer needs to know of a type, worked out once.
+type shape struct {
+	sort    sort
+	element *shape
+	// fields holds a struct's tagged fields, by the length of their names.
+	fields [][]field
+	// unknown is the index of the field tagged embed, which takes all other members.
+	unknown []int
+}
+
+type field struct {
+	name  string
+	index []int
+	shape *shape
+}
+
+var shapes sync.Map // from reflect.Type to *shape
+
+func shapeOf(t reflect.Type) *shape {
+	known, ok := shapes.Load(t)
+	if !ok {
+		known, _ = shapes.LoadOrStore(t, shaping{}.shape(t))
+	}
+	return known.(*shape)
+}
+
+// shaping holds the shapes begun, since a record can hold others of its type.
+type shaping map[reflect.Type]*shape
+
+func (begun shaping) shape(t reflect.Type) *shape {
+	if s := begun[t]; s != nil {
+		return s
+	}
+	s := &shape{}
+	begun[t] = s
+	switch pointer := reflect.PointerTo(t); {
+	case t == reflect.TypeFor[Raw]():
+		s.sort = rawSort
+	case pointer.Implements(reflect.TypeFor[Varying]()):
+		s.sort = varyingSort
+	case pointer.Implements(reflect.TypeFor[json.Unmarshaler]()):
+	case t.Kind() == reflect.String:
+		s.sort = stringSort
+	case t.Kind() == reflect.Bool:
+		s.sort = boolSort
+	case t.Kind() == reflect.Slice:
+		s.sort, s.element = sliceSort, begun.shape(t.Elem())
+	case t.Kind() == reflect.Pointer:
+		s.sort, s.element = pointerSort, begun.shape(t.Elem())
+	case t.Kind() == reflect.Struct:
+		s.sort = structSort
+		begun.addFields(s, t)
+	}
+	return s
+}
+
+func (begun shaping) addFields(s *shape, t reflect.Type) {
+	for _, f := range reflect.VisibleFields(t) {
+		switch name, option, _ := strings.Cut(f.Tag.Get("json"), ","); {
+		case option == "embed":
+			s.unknown = f.Index
+		case name != "" && name != "-":
+			for len(s.fields) <= len(name) {
+				s.fields = append(s.fields, nil)
+			}
+			s.fields[len(name)] = append(s.fields[len(name)], field{name, f.Index, begun.shape(f.Type)})
+		}
+	}
+}
+
+func (s *shape) field(quoted []byte, plain bool) *field {
+	var name []byte
+	if plain {
+		name = quoted[1 : len(quoted)-1]
+	} else {
+		name = []byte(Raw(quoted).Text())
+	}
+	if len(name) < len(s.fields) {
+		for i, candidates := 0, s.fields[len(name)]; i < len(candidates); i++ {
+			if f := &candidates[i]; f.name[0] == name[0] && f.name == string(name) {
+				return f
+			}
+		}
+	}
+	return nil
+}

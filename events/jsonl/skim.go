@@ -1,0 +1,144 @@
+package jsonl
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Varying is a field whose kind of value differs from one record type to another.
+type Varying interface {
+	// Target returns a pointer to where a value of the kind goes, or nil to pass it over.
+	Target(jsontext.Kind) any
+}
+
+var errSyntax = errors.New("not valid JSON")
+
+// skimmer fills the fields that a record declares, and passes over the rest. It
+// leaves all but the commonest values to the JSON library.
+type skimmer struct {
+	cursor
+	// err is the first value that did not fit its field.
+	err error
+	// recent holds strings by a crude hash, since records repeat their types and ids.
+	recent [64]string
+}
+
+func (s *skimmer) decode(text []byte, target any) error {
+	s.cursor, s.err = cursor{text: text}, nil
+	s.fill(target, "")
+	if s.peek(); s.broken || s.at < len(text) {
+		return errSyntax
+	}
+	return s.err
+}
+
+func (s *skimmer) fill(target any, name string) {
+	value := reflect.ValueOf(target).Elem()
+	s.value(shapeOf(value.Type()), value, name)
+}
+
+// value moves over the next value, which belongs to the named field, and puts it in v.
+func (s *skimmer) value(shape *shape, v reflect.Value, name string) {
+	switch first := s.peek(); {
+	case shape.sort == rawSort:
+		v.SetBytes(s.skip())
+	case shape.sort == stringSort && first == '"':
+		v.SetString(s.string())
+	case shape.sort == boolSort && (first == 't' || first == 'f'):
+		s.skip()
+		v.SetBool(first == 't')
+	case shape.sort == structSort && first == '{':
+		s.object(shape, v)
+	case shape.sort == sliceSort && first == '[':
+		s.array(shape, v, name)
+	case shape.sort == pointerSort && first != 'n':
+		if v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		s.value(shape.element, v.Elem(), name)
+	case shape.sort == varyingSort:
+		if target := v.Addr().Interface().(Varying).Target(jsontext.Value(s.text[s.at:]).Kind()); target != nil {
+			s.fill(target, name)
+		} else {
+			s.skip()
+		}
+	default:
+		s.delegate(s.skip(), v, name)
+	}
+}
+
+func (s *skimmer) delegate(text []byte, v reflect.Value, name string) {
+	if !s.broken && json.Unmarshal(text, v.Addr().Interface(), lenient) != nil && s.err == nil {
+		s.err = fmt.Errorf("field %q does not hold a valid %s", name, describe(v.Type()))
+	}
+}
+
+func (s *skimmer) object(shape *shape, v reflect.Value) {
+	var unknown []byte
+	for more := s.enter('}'); more; more = s.more('}') {
+		quoted, plain := s.name()
+		switch f := shape.field(quoted, plain); {
+		case f != nil:
+			s.value(f.shape, v.FieldByIndex(f.index), f.name)
+		case shape.unknown != nil:
+			unknown = append(append(append(append(unknown, ','), quoted...), ':'), s.skip()...)
+		default:
+			s.skip()
+		}
+	}
+	if unknown != nil {
+		unknown[0] = '{'
+		s.delegate(append(unknown, '}'), v.FieldByIndex(shape.unknown), "")
+	}
+}
+
+func (s *skimmer) array(shape *shape, v reflect.Value, name string) {
+	v.SetZero()
+	for more := s.enter(']'); more; more = s.more(']') {
+		v.Grow(1)
+		v.SetLen(v.Len() + 1)
+		s.value(shape.element, v.Index(v.Len()-1), name)
+	}
+	if v.IsNil() {
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	}
+}
+
+func (s *skimmer) string() string {
+	const longestKept = 64
+	start := s.at
+	plain := s.skipString()
+	quoted := s.text[start:s.at]
+	if !plain || len(quoted) > longestKept {
+		return Raw(quoted).Text()
+	}
+	text := quoted[1 : len(quoted)-1]
+	kept := &s.recent[(len(text)*7+int(quoted[len(quoted)/2])*3+int(quoted[len(quoted)-2]))%len(s.recent)]
+	switch {
+	case *kept == string(text):
+	case utf8.Valid(text):
+		*kept = string(text)
+	default:
+		return Raw(quoted).Text()
+	}
+	return *kept
+}
+
+// describe names a type as the writer of a log would.
+func describe(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case t.PkgPath() == "time":
+		return "RFC 3339 time"
+	case kind == reflect.Struct || kind == reflect.Map:
+		return "object"
+	case kind == reflect.Slice:
+		return "list"
+	default:
+		return kind.String()
+	}
+}
