@@ -3,13 +3,11 @@
 package jsonl
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
-	"sync"
 )
 
 // MaxLine is the longest line that Scan reads, in bytes after decompression.
@@ -62,11 +60,11 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 		}
 		head := queue[0]
 		queue = slices.Delete(queue, 0, 1)
-		if !head.deliver(lines, visit, skip) {
+		more := head.deliver(lines, visit, skip)
+		if release(head.text); !more {
 			return nil
 		}
 		lines += head.lines
-		release(head.text)
 		head.text = nil
 		spare = append(spare, head)
 	}
@@ -75,57 +73,4 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 // holdsLongLine stops the read-ahead, so that one long line at a time is in memory.
 func holdsLongLine[T any](queue []*batch[T]) bool {
 	return len(queue) > 0 && len(queue[len(queue)-1].text) > longLine
-}
-
-var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
-
-func release(text []byte) {
-	if cap(text) == chunkSize {
-		buffers.Put((*[chunkSize]byte)(text[:chunkSize]))
-	}
-}
-
-// chunker cuts a stream into runs of whole lines.
-type chunker struct {
-	reader  io.Reader
-	size    int
-	partial []byte
-	err     error
-}
-
-func (c *chunker) next() []byte {
-	var text []byte
-	if c.size == chunkSize {
-		text = buffers.Get().(*[chunkSize]byte)[:0]
-	} else {
-		text = make([]byte, 0, c.size)
-	}
-	c.size = min(2*c.size, chunkSize)
-	text = append(text, c.partial...)
-	for {
-		if len(text) == cap(text) {
-			shorter := text
-			text = append(make([]byte, 0, min(4*len(text), MaxLine+1)), text...)
-			release(shorter)
-		}
-		start := len(text)
-		for end := min(cap(text), start+c.size); len(text) < end && c.err == nil; {
-			var n int
-			n, c.err = c.reader.Read(text[len(text):end])
-			text = text[:len(text)+n]
-		}
-		if errors.Is(c.err, io.EOF) {
-			return text
-		}
-		if end := bytes.LastIndexByte(text[start:], '\n'); end >= 0 {
-			c.partial = append(c.partial[:0], text[start+end+1:]...)
-			return text[:start+end+1]
-		}
-		if len(text) > MaxLine {
-			c.err = ErrLongLine
-		}
-		if c.err != nil {
-			return nil
-		}
-	}
 }

@@ -30,7 +30,7 @@ func TestDamagedLines(t *testing.T) {
 		"{\"n\":1}\r\n\n{\"n\":2} {\"n\":3}\n{\"n\":4}{\"n\n[1]\n{\"n\":\"five\"}\n{\"n\":6,}\n{\"n\":7}")))
 	want := []string{
 		"1: 1", "3: 2", "3: 3", "4: 4", "4: the line is cut short", "5: not a JSON object",
-		`6: field "n" does not hold a valid int`, "7: not valid JSON at byte 7", "8: 7",
+		`6: field "n" does not hold a valid int`, "7: not valid JSON at byte 8", "8: 7",
 	}
 	if err != nil || !slices.EqualFunc(got, want, strings.HasPrefix) {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
@@ -63,7 +64,9 @@ func (f *File) Open() (io.ReadCloser, error) {
 		content, text.file = file, file
 	}
 	// The BOM decoder reads 4 KiB at a time, which is too little for a system call.
-	text.Reader = bufio.NewReaderSize(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size), 64<<10)
+	text.buffer = buffers.Get().(*bufio.Reader)
+	text.buffer.Reset(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size))
+	text.Reader = text.buffer
 	if strings.HasSuffix(f.Path, ".zst") {
 		decoder, err := zstd.NewReader(text.Reader, zstd.WithDecoderMaxWindow(jsonl.MaxLine), zstd.WithDecoderConcurrency(1))
 		if err != nil {
@@ -75,12 +78,16 @@ func (f *File) Open() (io.ReadCloser, error) {
 	return text, nil
 }
 
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
+
 type openFile struct {
 	io.Reader
-	file *os.File
+	buffer *bufio.Reader
+	file   *os.File
 }
 
 func (o *openFile) Close() error {
+	buffers.Put(o.buffer)
 	if o.file == nil {
 		return nil
 	}

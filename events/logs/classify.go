@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/events/native"
@@ -28,23 +31,66 @@ func (in *Inputs) classify(f *logfile.File, named bool) (*[]*logfile.File, error
 	case !expected && !bytes.HasPrefix(head, []byte("{")):
 		return nil, nil
 	}
-	sample := f
-	if !expected {
-		// A folder may hold large JSON files of other sorts.
-		sample = &logfile.File{Path: f.Path, Size: min(f.Size, 1<<20)}
-	}
-	for i, h := range hosts {
-		if h.recognize(sample) {
-			return &in.byHost[i], nil
+	// The first lines usually tell, and spare each reader a search through another's log.
+	if lines := head[:bytes.LastIndexByte(head, '\n')+1]; len(lines) > 0 {
+		if group := in.groupOf(&logfile.File{Size: int64(len(lines)), Content: bytes.NewReader(lines)}, false); group != nil {
+			return group, nil
 		}
 	}
-	switch {
-	case native.Recognize(sample, named):
-		return &in.traces, nil
-	case named:
+	if !expected {
+		// A folder may hold large JSON files of other sorts.
+		f = &logfile.File{Path: f.Path, Size: min(f.Size, 1<<20)}
+	}
+	group := in.groupOf(f, named)
+	if group == nil && named {
 		return nil, notALog(head)
 	}
-	return nil, nil
+	return group, nil
+}
+
+func (in *Inputs) groupOf(f *logfile.File, named bool) *[]*logfile.File {
+	for i, h := range hosts {
+		if h.recognize(f) {
+			return &in.byHost[i]
+		}
+	}
+	if native.Recognize(f, named) {
+		return &in.traces
+	}
+	return nil
+}
+
+// candidate is a file that may be a log.
+type candidate struct {
+	file  *logfile.File
+	named bool
+	group *[]*logfile.File
+	err   error
+}
+
+// classifyAll looks at the candidates on all cores, and files them in their own order.
+func (in *Inputs) classifyAll() {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1) - 1); i < len(in.candidates); i = int(next.Add(1) - 1) {
+				c := &in.candidates[i]
+				c.group, c.err = in.classify(c.file, c.named)
+			}
+		})
+	}
+	workers.Wait()
+	for _, c := range in.candidates {
+		switch {
+		case c.group != nil:
+			*c.group, in.Files = append(*c.group, c.file), append(in.Files, c.file)
+		case c.err != nil:
+			in.fail(c.file.Path, c.err)
+		default:
+			in.PassedOver++
+		}
+	}
 }
 
 func readHead(f *logfile.File) ([]byte, error) {

@@ -23,10 +23,11 @@ type Inputs struct {
 	// Errors has one entry for each input that cannot be used.
 	Errors []error
 
-	byHost [][]*logfile.File
-	traces []*logfile.File
-	seen   map[string]bool
-	spools []*os.File
+	candidates []candidate
+	byHost     [][]*logfile.File
+	traces     []*logfile.File
+	seen       map[string]bool
+	spools     []*os.File
 }
 
 // Find looks at each path: a file, a folder to search, or "-" for standard input.
@@ -35,6 +36,7 @@ func Find(paths []string) *Inputs {
 	for _, path := range paths {
 		in.fail(path, in.addPath(path))
 	}
+	in.classifyAll()
 	return in
 }
 
@@ -65,7 +67,8 @@ func (in *Inputs) addPath(path string) error {
 			return nil
 		})
 	case info.Mode().IsRegular():
-		return in.add(&logfile.File{Path: path, Size: info.Size()}, true)
+		in.add(&logfile.File{Path: path, Size: info.Size()}, true)
+		return nil
 	}
 	pipe, err := os.Open(path)
 	if err != nil {
@@ -81,7 +84,7 @@ func (in *Inputs) addFound(path string) error {
 	case err != nil && hasLogName(path):
 		return err
 	case err == nil && info.Mode().IsRegular():
-		return in.add(&logfile.File{Path: path, Size: info.Size()}, false)
+		in.add(&logfile.File{Path: path, Size: info.Size()}, false)
 	case err != nil || !info.IsDir():
 		in.PassedOver++
 	}
@@ -97,25 +100,16 @@ func (in *Inputs) addStream(name string, stream io.Reader) error {
 	in.spools = append(in.spools, spool)
 	_ = os.Remove(spool.Name()) // Where an open file cannot be removed, Close does it.
 	size, err := io.Copy(spool, stream)
-	if err != nil {
-		return err
-	}
-	return in.add(&logfile.File{Path: name, Size: size, Content: spool}, true)
-}
-
-func (in *Inputs) add(f *logfile.File, named bool) error {
-	if in.repeats(f) {
-		return nil
-	}
-	group, err := in.classify(f, named)
-	switch {
-	case group != nil:
-		*group = append(*group, f)
-		in.Files = append(in.Files, f)
-	case err == nil:
-		in.PassedOver++
+	if err == nil {
+		in.add(&logfile.File{Path: name, Size: size, Content: spool}, true)
 	}
 	return err
+}
+
+func (in *Inputs) add(f *logfile.File, named bool) {
+	if !in.repeats(f) {
+		in.candidates = append(in.candidates, candidate{file: f, named: named})
+	}
 }
 
 func (in *Inputs) repeats(f *logfile.File) bool {

@@ -1,0 +1,66 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+)
+
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 2*chunkSize)) }}
+
+func release(text []byte) {
+	if text != nil && cap(text) <= longLine {
+		buffers.Put(&text)
+	}
+}
+
+// chunker cuts a stream into runs of whole lines.
+type chunker struct {
+	reader  io.Reader
+	size    int
+	partial []byte
+	err     error
+}
+
+func (c *chunker) next() []byte {
+	text := append((*buffers.Get().(*[]byte))[:0], c.partial...)
+	for {
+		if len(text) == cap(text) {
+			// Pages that no line reaches are never touched, and a long line is copied less.
+			text = append(make([]byte, 0, min(8*len(text), MaxLine+1)), text...)
+		}
+		start := len(text)
+		for end := min(cap(text), start+c.size); len(text) < end && c.err == nil; {
+			var n int
+			n, c.err = c.reader.Read(text[len(text):end])
+			text = text[:len(text)+n]
+		}
+		c.size = min(2*c.size, chunkSize)
+		if errors.Is(c.err, io.EOF) {
+			return text
+		}
+		if end := start + wholeLines(text[start:]); end > start {
+			c.partial = append(c.partial[:0], text[end:]...)
+			return text[:end]
+		}
+		if len(text) > MaxLine {
+			c.err = ErrLongLine
+		}
+		if c.err != nil {
+			return nil
+		}
+	}
+}
+
+// wholeLines returns the length of text up to its last newline. Only the search
+// forwards is vectorized, so it goes back by blocks.
+func wholeLines(text []byte) int {
+	const block = 256
+	for end := len(text); end > 0; end -= block {
+		if bytes.IndexByte(text[max(end-block, 0):end], '\n') >= 0 {
+			return bytes.LastIndexByte(text[:end], '\n') + 1
+		}
+	}
+	return 0
+}
