@@ -18,6 +18,15 @@ func unpainted(write func(page)) string {
 	return strings.TrimRight(text.String(), "\n")
 }
 
+// summaryText is the text format's summary, and its fault matrix.
+func summaryText(r *checker.Report) string {
+	return unpainted(func(p page) {
+		p.summary(r)
+		p.line("")
+		p.matrix(r.Matrix)
+	})
+}
+
 func verdictLine(r *checker.Report) string {
 	return strings.ToUpper(string(r.Verdict)) + ": " + headline(r)
 }

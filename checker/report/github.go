@@ -39,7 +39,7 @@ func writeGitHub(w io.Writer, d Document) error {
 	if d.Verdict == checker.Pass {
 		level = checker.Note
 	}
-	annotate(level, "reentry "+d.Command, checker.Problem{Message: unpainted(func(p page) { p.summary(d.Report) })})
+	annotate(level, "reentry "+d.Command, checker.Problem{Message: summaryText(d.Report)})
 	for _, problem := range d.Errors {
 		annotate(checker.Error, "reentry: unusable input", problem)
 	}

@@ -26,6 +26,7 @@ type htmlPage struct {
 	// Caveats are the asides that stand beside the verdict, and Asides all of them.
 	Caveats, Asides []htmlAside
 	Rules           []htmlRule
+	Tables          []htmlTable
 	Data            pageData
 
 	Policy string
@@ -59,6 +60,7 @@ func writeHTML(w io.Writer, d Document) error {
 		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; style-src %s; script-src %s", hashSource(style), hashSource(script)),
 	}
 	p.addAsides()
+	p.addMatrix()
 	for _, rule := range allRules(d.Report) {
 		p.Rules = append(p.Rules, d.htmlRule(rule))
 	}

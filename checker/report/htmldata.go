@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/reentry/reentry/checker"
@@ -30,6 +29,9 @@ type pageFinding struct {
 	// Track is -1 if the page does not have it.
 	Track    int            `json:"track"`
 	Evidence []pageEvidence `json:"evidence"`
+	// Steps is set for a counterexample, and Setting names its row of a fault matrix.
+	Steps   *int   `json:"steps,omitzero"`
+	Setting string `json:"setting,omitzero"`
 }
 
 type pageEvidence struct {
@@ -59,15 +61,27 @@ func newPageData(d Document) pageData {
 	}
 	data.Threads = len(data.Tracks)
 	for i, f := range d.Findings {
-		var site timeline.Site
-		if d.Search != nil {
-			site = timeline.Counterexample(f, stepTitle, d.Redact)
-		} else if d.Timeline != nil {
-			site = d.Timeline.Sites[i]
+		switch {
+		case len(d.Matrix) > 0: // Its cells have these findings, and more.
+		case d.Search != nil:
+			data.addCounterexample(f, "", d.Redact)
+		case d.Timeline != nil:
+			data.addFinding(f, d.Timeline.Sites[i])
+		default:
+			data.addFinding(f, timeline.Site{})
 		}
-		data.addFinding(f, site)
 	}
 	return data
+}
+
+func (p *pageData) addCounterexample(f checker.Finding, setting string, redact bool) {
+	var site timeline.Site
+	if len(f.Steps) > 0 {
+		site = timeline.Counterexample(f, stepTitle, redact)
+	}
+	p.addFinding(f, site)
+	added := &p.Findings[len(p.Findings)-1]
+	added.Steps, added.Setting = new(len(f.Steps)), Inert(setting)
 }
 
 func (p *pageData) addFinding(f checker.Finding, site timeline.Site) {
@@ -100,12 +114,10 @@ func (p *pageData) track(track *timeline.Track) int {
 }
 
 func inertTrack(track timeline.Track) timeline.Track {
-	track.Name, track.Strings, track.Lanes = Inert(track.Name), slices.Clone(track.Strings), slices.Clone(track.Lanes)
-	for i, text := range track.Strings {
-		track.Strings[i] = Inert(text)
-	}
-	for i, lane := range track.Lanes {
-		track.Lanes[i].Label, track.Lanes[i].Initial = Inert(lane.Label), Inert(lane.Initial)
-	}
+	track.Name, track.Strings = Inert(track.Name), mapped(track.Strings, Inert)
+	track.Lanes = mapped(track.Lanes, func(lane timeline.Lane) timeline.Lane {
+		lane.Label, lane.Initial = Inert(lane.Label), Inert(lane.Initial)
+		return lane
+	})
 	return track
 }

@@ -137,7 +137,7 @@ func findingsText(findings []checker.Finding, total int) string {
 
 // verdictCase carries the summary, and whatever part of the verdict no rule's case shows.
 func (d Document) verdictCase(failures int) junitCase {
-	c, summary := junitCase{Name: "(verdict)"}, unpainted(func(p page) { p.summary(d.Report) })
+	c, summary := junitCase{Name: "(verdict)"}, summaryText(d.Report)
 	switch {
 	case d.Verdict == checker.Fail && failures == 0:
 		c.Failure = &junitOutcome{Inert(verdictLine(d.Report)), string(checker.Fail), summary}

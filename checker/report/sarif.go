@@ -117,6 +117,9 @@ func (r *sarifRun) codeFlows(f checker.Finding) []sarif.CodeFlow {
 	var flow sarif.ThreadFlow
 	for i, step := range f.Steps {
 		at := r.at(f.File, max(f.Line, 1))
+		if len(step.Events) > 0 && step.Events[0].File == f.File {
+			at = r.at(f.File, max(step.Events[0].Line, 1))
+		}
 		at.Message = sarif.Literal(Inert(stepSentence(step)))
 		flow.Steps = append(flow.Steps, sarif.Step{Order: i + 1, Location: at})
 	}
@@ -156,7 +159,7 @@ func (r *sarifRun) invocation(report *checker.Report, unfit int) sarif.Invocatio
 	if !invocation.Successful {
 		level = checker.Error
 	}
-	notify(level, checker.Problem{Message: unpainted(func(p page) { p.summary(report) })})
+	notify(level, checker.Problem{Message: summaryText(report)})
 	if unfit > 0 {
 		notify(checker.Warning, checker.Problem{Message: Count(unfit, "more finding") + " left out, since GitHub takes at most " + Count(mostResults, "result")})
 	}

@@ -120,7 +120,7 @@ func (d *designRun) publish(result *checker.Report) (status, error) {
 	} else if d.out != "" {
 		result.Search.Remarks = append(result.Search.Remarks, "There are no steps to save, so "+d.out+" was not written.")
 	}
-	verdict, err := d.output.publish(report.Document{Report: result, FailOn: d.options.FailOn})
+	verdict, err := d.output.publish(report.Document{Report: result, FailOn: d.options.FailOn, Redact: d.config.Redact})
 	return verdict, errors.Join(unsaved, err)
 }
 

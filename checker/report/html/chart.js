@@ -9,6 +9,7 @@ class Chart {
   #from = 0;
   #span = USUAL_SPAN;
   #scene;
+  #colours = new Map();
 
   constructor(canvas, onPick) {
     this.canvas = canvas;
@@ -45,6 +46,12 @@ class Chart {
     this.draw();
   }
 
+  // recolour is for a change of theme.
+  recolour() {
+    this.#colours.clear();
+    this.draw();
+  }
+
   draw() {
     if (!this.#scene || this.canvas.clientWidth === 0) return;
     const { track, cursor } = this.#scene;
@@ -75,7 +82,6 @@ class Chart {
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     this.pen.textBaseline = "middle";
     this.family = getComputedStyle(this.canvas).fontFamily;
-    this.colours = new Map();
   }
 
   // Where not all lanes fit, only those that change in the window are drawn.
@@ -123,21 +129,25 @@ class Chart {
     const rows = (track.stepped ? track.columns : track.boundaries).filter((row) => this.#inWindow(row));
     const crowded = rows.length > this.width / 12;
     const free = [0, 0];
+    const labels = [];
     for (const row of rows) {
       const x = Math.round(this.#x(row.column)) + 0.5;
       const colour = row.style.boundary ?? "muted";
       const words = row.style.mark ?? (track.stepped ? (row.style.words ?? `${row.column} ${row.text}`) : row.style.boundary);
-      const level = free.findIndex((end) => end <= x);
+      this.pen.font = `11.5px ${this.family}`;
+      const room = track.stepped ? Math.min(this.#x(row.column + 2), this.width) - x - 8 : Infinity;
+      const wide = free.some((end) => end <= x) ? Math.min(this.pen.measureText(words).width, room) : 0;
+      const start = x + 4 + wide > this.width ? x - 4 - wide : x + 4;
+      const level = free.findIndex((end) => end <= Math.min(start, x));
       const top = level < 0 ? MARKS_HEIGHT - 4 : 2 + level * 14;
       this.#line(row.style.boundary ?? "line", 1, row.kind === "(forecast)" ? [3, 3] : [], x, top, x, crowded ? MARKS_HEIGHT : this.bottom);
       if (level < 0) continue;
-      this.pen.font = `11.5px ${this.family}`;
-      const wide = this.pen.measureText(words).width;
-      const room = track.stepped ? Math.min(this.#x(row.column + 2), this.width) - x - 8 : wide;
-      const start = x + 4 + room > this.width ? x - 4 - room : x + 4;
-      if (start < free[level]) continue;
-      this.#text(words, colour, start, top + 6, room);
-      free[level] = start + Math.min(wide, room) + 4;
+      labels.push({ words, colour, start, top, wide });
+      free[level] = start + wide + 4;
+    }
+    for (const { words, colour, start, top, wide } of labels) {
+      this.#fill("panel", start - 1, top, wide + 2, 13);
+      this.#text(words, colour, start, top + 6, wide);
     }
   }
 
@@ -190,11 +200,11 @@ class Chart {
 
   // A canvas cannot use light-dark(), so the browser resolves each colour on the element.
   #colour(name) {
-    if (!this.colours.has(name)) {
+    if (!this.#colours.has(name)) {
       this.canvas.style.color = `var(--${name})`;
-      this.colours.set(name, getComputedStyle(this.canvas).color);
+      this.#colours.set(name, getComputedStyle(this.canvas).color);
     }
-    return this.colours.get(name);
+    return this.#colours.get(name);
   }
 
   #fill(colour, x, y, width, height) {

@@ -12,3 +12,9 @@ const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const number = (n) => n.toLocaleString("en");
 const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 const place = (file, line) => (file && line ? `${file}:${line}` : file);
+
+// placeTag shortens a long path in the middle. Its tooltip has all of it.
+function placeTag(file, line) {
+  const title = place(file, line);
+  return Object.assign(el("code", "muted", title.length > 78 ? `${title.slice(0, 52)}…${title.slice(-24)}` : title), { title });
+}

@@ -1,19 +1,21 @@
 // How each kind of row reads. A boundary is drawn across the chart, and a minor
-// row shows only as evidence or on request. Other kinds go by their own names.
+// row shows only as evidence or on request, and a silent one never. A move
+// belongs with the boundary that caused it. Other kinds go by their own names.
 const KINDS = new Map(
   Object.entries({
     "(start)": { words: "initial state", step: true },
     "(step)": { step: true },
     "(fault)": { step: true, boundary: "fault" },
     "(change)": {},
+    "(overlap)": { silent: true },
     "(note)": {},
     "(forecast)": { words: "if restarted now", boundary: "restart", mark: "if restarted" },
     "prompt.recorded": { words: "prompt" },
     "prompt.undone": { words: "undo", boundary: "undo" },
     "prompt.redone": { words: "redo", boundary: "undo", mark: "redo" },
-    "history.entered": { words: "enters history" },
-    "history.left": { words: "leaves history" },
-    "history.stayed": { words: "stays in history" },
+    "history.entered": { words: "enters history", move: true },
+    "history.left": { words: "leaves history", move: true },
+    "history.stayed": { words: "stays in history", move: true },
     "history.restored": { words: "restart", boundary: "restart" },
     "context.compacted": { words: "compaction", boundary: "compaction" },
     "context.switched": { words: "context switch", boundary: "switch" },

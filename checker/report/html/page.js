@@ -15,10 +15,10 @@ const threads = data.tracks
 // The two views that list things on the left.
 const INDEXES = {
   findings: {
-    noun: "finding",
+    noun: findings.some((f) => "steps" in f) ? "counterexample" : "finding",
     items: findings,
-    words: (f) => [f.severity, f.rule, f.message, f.thread, data.files[f.file]],
-    row: (f) => itemRow(f.severity, f.rule, f.line > 0 && `line ${f.line}`, f.message),
+    words: (f) => [f.severity, f.rule, f.message, f.thread, f.setting ?? "", data.files[f.file]],
+    row: (f) => itemRow(f.severity, f.rule, "steps" in f ? count(f.steps, "step") : f.line > 0 && `line ${f.line}`, [f.setting, f.message].filter(Boolean).join(": ")),
     open: openFinding,
   },
   threads: {
@@ -46,7 +46,9 @@ function threadTotals({ findings, packed }) {
 
 function openFinding(finding) {
   const packed = data.tracks[finding.track];
-  const meaning = data.rules[finding.rule];
+  const about = [data.rules[finding.rule], place(data.files[finding.file], finding.line), finding.thread && `thread ${finding.thread}`]
+    .filter(Boolean)
+    .map((text) => el("p", "", text));
   const evidence = finding.evidence.map((e, i) => {
     const pin = el("span", `pin ${i === finding.evidence.length - 1 ? finding.severity : "evidence"}`, `${i + 1}`);
     const button = el("button", "", pin, el("b", "", e.label), !packed && e.text, e.line > 0 && el("span", "muted", `line ${e.line}`));
@@ -56,9 +58,10 @@ function openFinding(finding) {
   });
   byId("subject").replaceChildren(
     el("h2", "", el("span", `tag ${finding.severity}`, finding.severity), " ", finding.message),
-    el("details", "", el("summary", "", el("code", "", finding.rule), " ", el("code", "muted", place(data.files[finding.file], finding.line))), el("p", "", meaning || "The rule has no description.")),
+    el("p", "", finding.setting),
+    el("details", "", el("summary", "", el("code", "", finding.rule), " ", placeTag(data.files[finding.file], finding.line)), ...about),
     el("div", "evidence-list", ...evidence),
-    el("p", "muted", !packed && "The page has no timeline of this thread. Check its log alone to get one."),
+    el("p", "muted", !packed && !("steps" in finding) && "The page has no timeline of this thread. Check its log alone to get one."),
   );
   viewer.open(packed, findingsByTrack.get(finding.track), finding);
 }
@@ -66,7 +69,7 @@ function openFinding(finding) {
 function openThread(thread) {
   byId("subject").replaceChildren(
     el("h2", "", thread.packed.name ? `Thread ${thread.packed.name}` : "A thread with no name"),
-    el("p", "muted", `${threadTotals(thread)}, from `, el("code", "", thread.file)),
+    el("p", "muted", `${threadTotals(thread)}, from `, placeTag(thread.file)),
   );
   viewer.open(thread.packed, thread.findings);
 }
@@ -113,7 +116,7 @@ function switchTheme() {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = dark ? "light" : "dark";
-  viewer.chart.draw();
+  viewer.chart.recolour();
 }
 
 const PAGE_KEYS = {
@@ -148,7 +151,7 @@ addEventListener("keydown", (event) => {
   act();
 });
 addEventListener("hashchange", followAnchor);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.chart.draw());
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.chart.recolour());
 byId("filter").addEventListener("input", applyFilter);
 for (const tab of tabs) tab.addEventListener("click", () => showView(tab.dataset.view));
 const BUTTONS = { theme: PAGE_KEYS.t, help: PAGE_KEYS["?"], "zoom-in": EXPLORER_KEYS["+"], "zoom-out": EXPLORER_KEYS["-"], "zoom-all": EXPLORER_KEYS[0] };

@@ -1,5 +1,5 @@
 // Track is a thread or a counterexample, unpacked. Its time is counted in
-// columns: one for each row shown, or for each step of a counterexample.
+// columns: what happens at once, such as one undo or one step, shares a column.
 class Track {
   constructor({ strings, rows, lanes }) {
     this.lanes = lanes.map((lane) => ({ ...lane, changes: [] }));
@@ -18,6 +18,7 @@ class Track {
     }));
     this.changes = this.rows.filter((row) => row.state || row.lane?.variable);
     for (const row of this.changes) row.lane.changes.push(row);
+    this.lanes.sort((a, b) => (a.thread ?? 0) - (b.thread ?? 0));
     this.stepped = this.rows[0].kind === "(start)";
   }
 
@@ -30,15 +31,30 @@ class Track {
     this.shown = [];
     this.columns = [];
     for (const row of this.rows) {
-      if (everything || row.index === 0 || needed.has(row.index) || !hidden(row)) {
+      if (!row.style.silent && (everything || row.index === 0 || needed.has(row.index) || !hidden(row))) {
+        if (this.#opensColumn(row)) this.columns.push(row);
         this.shown.push(row);
-        if (!this.stepped || row.style.step) this.columns.push(row);
       }
       row.position = this.shown.length - 1;
       row.column = this.columns.length - 1;
     }
-    // The rows of one undo are one boundary.
-    this.boundaries = this.columns.filter((row, i) => row.style.boundary && (this.stepped || this.columns[i - 1]?.kind !== row.kind));
+    this.boundaries = this.columns.filter((row) => row.style.boundary);
+  }
+
+  #opensColumn(row) {
+    if (this.stepped) return row.style.step;
+    if (row.index === 0) return true;
+    const previous = this.rows[row.index - 1];
+    const head = this.columns.at(-1);
+    if (row.style.boundary) return !(row.kind === "prompt.undone" && previous.kind === row.kind);
+    if (row.style.move && (previous.style.move || previous.style.boundary) && this.shown.at(-1).index === previous.index) return false;
+    return row.line === 0 || row.line !== head.line || row.file !== head.file;
+  }
+
+  // statesDrawn returns the states that some prompt has at the end of some column.
+  statesDrawn() {
+    const lasting = ({ changes }) => changes.filter((row, i) => changes[i + 1]?.column !== row.column).map((row) => row.state);
+    return new Set(this.lanes.filter((lane) => !lane.variable).flatMap(lasting));
   }
 
   // stateAt replays the changes up to the end of a column. It returns each lane's

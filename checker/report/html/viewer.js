@@ -32,15 +32,15 @@ class Viewer {
         .map((e, i) => ({ row: rows[e.row], label: `${i + 1}`, words: e.label, colour: i === evidence.length - 1 ? severity : "evidence" }))
         .filter((pin) => pin.row);
     this.#pins = picked ? pinsOf(picked) : [];
-    if (stepped && this.#pins.length === 0) {
-      this.#pins = [{ row: rows.findLast((row) => row.style.step), label: "!", words: "violated", colour: picked.severity }];
+    const lastStep = stepped && rows.findLast((row) => row.style.step);
+    if (lastStep && this.#pins.every((pin) => pin.row.index < lastStep.index)) {
+      this.#pins.push({ row: lastStep, label: "!", words: "violated", colour: picked.severity });
     }
     this.#offenders = findings.flatMap((finding) => pinsOf(finding).slice(-1)).reverse();
     this.severities = new Map(this.#offenders.map(({ row, colour }) => [row.index, colour]));
     this.#arrange();
     const cursor = this.#pins.at(-1)?.row ?? rows.at(-1);
     this.chart.frame([cursor.column, ...this.#pins.map((pin) => pin.row.column)]);
-    this.#showLegend();
     this.#moveTo(cursor);
   }
 
@@ -75,6 +75,7 @@ class Viewer {
     byId("events-title").textContent = track.stepped
       ? count(track.columns.length - 1, "step")
       : `${number(track.shown.length)} of ${count(track.rows.length, "event")}`;
+    this.#showLegend();
   }
 
   #moveTo(row) {
@@ -85,13 +86,13 @@ class Viewer {
     this.events.show(track.shown, cursor.position);
     byId("event-detail").replaceChildren(
       el("span", "", [this.#words(cursor), ...this.#content(cursor)].filter(Boolean).join("  ·  ")),
-      el("code", "muted", place(cursor.file, cursor.line)),
+      placeTag(cursor.file, cursor.line),
     );
     this.#showState();
   }
 
   #showLegend() {
-    const used = new Set(this.#track.changes.filter((row) => !row.lane.variable).map((row) => row.state));
+    const used = this.#track.statesDrawn();
     const keys = Object.entries(STATES).filter(([state]) => used.has(state));
     byId("legend").replaceChildren(...keys.map(([state, { words }]) => el("span", `key ${state}`, words)));
   }
@@ -112,7 +113,7 @@ class Viewer {
     }
     const lastHeld = entries.length - 1;
     if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
-    byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History here: ${count(held.length, "prompt")}`;
+    byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History after line ${this.#cursor.line}`;
     const current = entries.findIndex((entry) => entry.lane && entry.lane === this.#cursor.lane);
     this.state.show(entries, current);
     if (current < 0) this.state.reveal(variables.length > 0 ? 0 : lastHeld);
@@ -148,7 +149,7 @@ class Viewer {
     const severity = this.severities.get(row.index);
     const [subject, ...remarks] = this.#content(row);
     const position = this.#track.stepped ? row.style.step && row.column : row.line;
-    const shape = row.style.step ? "step" : row.kind === "(change)" ? "change" : "";
+    const shape = row.style.step ? "step" : row.kind === "(change)" ? "effect change" : this.#track.stepped ? "effect" : "";
     return el(
       "div",
       `row ${shape} ${pin ? `lit ${pin.colour}` : ""}`,

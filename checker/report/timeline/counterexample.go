@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/checker"
 )
@@ -13,12 +14,13 @@ const (
 	kindStep     = "(step)"
 	kindFault    = "(fault)"
 	kindChange   = "(change)"
+	kindOverlap  = "(overlap)"
 	kindNote     = "(note)"
 )
 
 // Counterexample lays out the steps of a finding, each under its title.
 func Counterexample(f checker.Finding, title func(checker.Step) string, redact bool) Site {
-	b, variables, number := newBuilder("", redact), map[string]int32{}, 0
+	b, number := newBuilder("", redact), 0
 	b.addRow(Row{Kind: b.intern(kindStart)}, 0)
 	for _, step := range f.Steps {
 		kind := kindStep
@@ -27,11 +29,7 @@ func Counterexample(f checker.Finding, title func(checker.Step) string, redact b
 		}
 		b.addRow(Row{Kind: b.intern(kind), Text: b.intern(title(step))}, 0)
 		for _, change := range step.Changes {
-			if variables[change.Name] == 0 {
-				b.Lanes = append(b.Lanes, Lane{Label: change.Name, Variable: true, Initial: change.From})
-				variables[change.Name] = int32(len(b.Lanes))
-			}
-			b.addRow(Row{Kind: b.intern(kindChange), Lane: variables[change.Name], Text: b.intern(change.From), State: b.intern(change.To)}, 0)
+			b.addChange(change)
 		}
 		for _, note := range step.Notes {
 			b.addRow(Row{Kind: b.intern(kindNote), Text: b.intern(note)}, 0)
@@ -50,4 +48,25 @@ func Counterexample(f checker.Finding, title func(checker.Step) string, redact b
 		site.Rows = append(site.Rows, row)
 	}
 	return site
+}
+
+// addChange moves a variable's lane. A list or map may change both as a whole and
+// by its parts, and then each lane points at the other in place of a stale value.
+func (b *builder) addChange(change checker.Change) {
+	own, initial := 0, change.From
+	for i, lane := range b.Lanes {
+		switch {
+		case !lane.Variable:
+		case lane.Label == change.Name:
+			own = i + 1
+		case strings.HasPrefix(lane.Label, change.Name+"[") || strings.HasPrefix(change.Name, lane.Label+"["):
+			initial = "see " + lane.Label
+			b.addRow(Row{Kind: b.intern(kindOverlap), Lane: int32(i + 1), State: b.intern("see " + change.Name)}, 0)
+		}
+	}
+	if own == 0 {
+		b.Lanes = append(b.Lanes, Lane{Label: change.Name, Variable: true, Initial: initial})
+		own = len(b.Lanes)
+	}
+	b.addRow(Row{Kind: b.intern(kindChange), Lane: int32(own), Text: b.intern(change.From), State: b.intern(change.To)}, 0)
 }

@@ -10,8 +10,8 @@ import (
 
 // These bound the page, and the memory that a check of an archive needs for it.
 const (
-	// MostEventsPerThread keeps a list within the height that browsers can scroll.
-	MostEventsPerThread = 500_000
+	// mostEventsPerThread keeps a list within the height that browsers can scroll.
+	mostEventsPerThread = 500_000
 	// No thread is added once the threads like it have this many events.
 	mostEventsWithFindings    = 500_000
 	mostEventsWithoutFindings = 200_000
@@ -70,7 +70,7 @@ func (w *watcher) Event(event *events.Event) {
 		thread = &watched{builder: newBuilder(event.Thread, w.timeline.redact), fromHost: event.Attrs["host"] != nil}
 		w.current[event.Thread], w.threads = thread, append(w.threads, thread)
 	}
-	if thread.tooLong = len(thread.Rows) == MostEventsPerThread; !thread.tooLong {
+	if thread.tooLong = len(thread.Rows) == mostEventsPerThread; !thread.tooLong {
 		thread.addEvent(*event, w.number)
 	}
 }

@@ -1,0 +1,199 @@
+package report_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/history"
+	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/events"
+)
+
+const (
+	cursor  = "#events [aria-selected=true]"
+	heldNow = "#state .row:has(.key:is(.kept, .undoing, .returned)) .content"
+)
+
+// longThread has turns of five events with no compaction, so that its history is
+// as long as it can be. At the end, a restart brings back the undone first prompt.
+func longThread(turns int) []events.Event {
+	var trace []events.Event
+	add := func(kind events.Kind, id, text string) {
+		trace = append(trace, events.Event{Kind: kind, ID: id, Text: text, OK: true, File: "long.jsonl", Line: len(trace) + 1})
+	}
+	for i := range turns {
+		id := strconv.Itoa(i)
+		add(events.TurnStarted, "", "")
+		add(events.PromptRecorded, id, "request number "+id)
+		add(events.ToolCall, id, "")
+		add(events.ToolResult, id, "")
+		add(events.TurnEnded, "", "")
+		if i == 0 {
+			add(events.PromptUndone, id, "")
+			add(events.HistoryLeft, id, "")
+		}
+	}
+	add(events.HistoryRestored, "", "")
+	add(events.HistoryEntered, "0", "")
+	return trace
+}
+
+func TestPageGrowsLinearly(t *testing.T) {
+	size := func(turns int) int { return len(render(t, checked(longThread(turns), checker.Options{}), "html")) }
+	if small, large := size(1000), size(4000); large > 4*small {
+		t.Errorf("four times the turns take %d bytes in place of %d", large, small)
+	}
+}
+
+func TestPageInChromium(t *testing.T) {
+	browser := startChromium(t)
+	for name, test := range map[string]func(*testing.T, *chromium){
+		"keyboard": testKeyboard, "history": testHistoryAtEachPoint, "long log": testLongLog, "many threads": testManyThreads,
+		"matrix": testMatrixAndCounterexample, "live text": testLiveText, "themes": testThemesOnANarrowWindow, "inconclusive": testInconclusive,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, browser) })
+	}
+}
+
+func testKeyboard(t *testing.T, browser *chromium) {
+	p := browser.open(t, checked(append(revival("a.jsonl", "one", "deploy"), revival("b.jsonl", "two", "drop the table")...), checker.Options{}), 1280)
+	p.wantText("#events .lit", "1 2 prompt deploy asked | 2 4 undo deploy undone | 3 7 enters history deploy restore back")
+	p.press("ArrowDown")
+	p.wantText("#events .lit .content", "drop the table | drop the table | drop the table restore")
+	p.wantText(heldNow, "read the README | drop the table")
+	p.want("location.hash", "#finding-2")
+	p.press("p")
+	p.wantText(cursor, "2 4 undo drop the table undone")
+	p.wantText(heldNow, "read the README")
+	p.press("]")
+	p.wantText(cursor, "6 restart")
+	p.press("[", "a", "ArrowLeft")
+	p.wantText(cursor, "3 turn ended")
+	p.press("k")
+	p.wantText("#events .lit:has(.pin.error) .content", "deploy restore")
+
+	p.press("/", "t", "a", "b", "l", "e", "Enter")
+	p.wantText("#item-count", "1 of 2 findings")
+	p.press("Tab", "Tab", "Enter")
+	p.wantText(cursor, "1 2 prompt drop the table asked")
+	p.press("v")
+	p.wantText("#subject h2", "Thread one")
+	p.press("?")
+	p.wantText("dialog h2", "Keys")
+	p.press("Escape", "v")
+	p.wantText("dialog h2, main h2", "This run | Rules")
+}
+
+// The page replays changes by itself, so it is compared with the fold that restore uses.
+func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
+	random := rand.New(rand.NewPCG(1, 2))
+	kinds := []events.Kind{events.PromptRecorded, events.HistoryEntered, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed, events.PromptUndone, events.PromptRedone}
+	var trace []events.Event
+	var folded history.History
+	var want []string
+	for range 120 {
+		id := fmt.Sprint("p", random.IntN(6))
+		change := events.Event{Kind: kinds[random.IntN(len(kinds))], ID: id, Ref: fmt.Sprint("p", random.IntN(8)), Reason: []string{"undo", "summarised", "switched"}[random.IntN(3)]}
+		folded.Apply(&change)
+		var held []string
+		for _, prompt := range folded.Prompts() {
+			held = append(held, prompt.ID)
+		}
+		trace, want = append(trace, change, events.Event{Kind: events.HistoryRestored}, events.Event{Kind: events.TurnEnded}), append(want, strings.Join(held, " "))
+	}
+	d := checked(trace, checker.Options{})
+	d.Findings = nil
+	p := browser.open(t, d, 1280)
+	p.press("a")
+	p.want(`(() => {
+		const list = document.getElementById("events");
+		const press = (key) => list.dispatchEvent(new KeyboardEvent("keydown", { key }));
+		press("Home");
+		return Array.from({ length: 120 }, () => {
+			const held = [...document.querySelectorAll("`+heldNow+`")].map((e) => e.textContent).join(" ");
+			["ArrowDown", "ArrowDown", "ArrowDown"].forEach(press);
+			return held;
+		});
+	})()`, strings.Join(want, ","))
+}
+
+func testLongLog(t *testing.T, browser *chromium) {
+	p := browser.open(t, checked(longThread(20_000), checker.Options{}), 1280)
+	p.wantText(cursor, "3 100004 enters history request number 0 back")
+	p.wantText("#state [aria-selected=true]", "request number 0 undone, yet back")
+	p.press("p", "p")
+	p.wantText(cursor, "1 2 prompt request number 0 asked")
+	p.wantText("#state .heading", "The model has 1 prompt")
+	p.press("a", "0")
+	p.wantText("#events-title", "100,004 of 100,004 events")
+	p.eval(`document.getElementById("events").focus()`)
+	p.press("End", "ArrowUp", "ArrowUp")
+	p.wantText(cursor, "100002 turn ended")
+	p.wantText("#state .row:last-child, #state .row:nth-last-child(2)", "1 prompt out of its history | request number 0 undone")
+	p.want(`document.querySelectorAll("*").length < 1500`, "true")
+}
+
+func testManyThreads(t *testing.T, browser *chromium) {
+	var trace []events.Event
+	for i := range 3000 {
+		trace = append(trace, revival("a.jsonl", fmt.Sprint("t", i), fmt.Sprint("job ", i))[:7-i%2]...)
+	}
+	p := browser.open(t, checked(trace, checker.Options{}), 1280)
+	p.press("End")
+	p.wantText(cursor+" .content", "job 2998 restore")
+	p.press("v", "End")
+	p.wantText("#item-count, #subject h2", "3,000 threads | Thread t2999")
+	p.want(`document.querySelectorAll("*").length < 1500`, "true")
+}
+
+func testMatrixAndCounterexample(t *testing.T, browser *chromium) {
+	p := browser.open(t, faultMatrix(t, trimDesign(), trimDesign()), 1280)
+	p.wantText("#matrix .wide:nth-of-type(1) tr + tr", "no fault holds holds | crash undone-stays-undone undone-stays-undone")
+	p.wantText("#matrix .wide:nth-of-type(2) tr:last-child td", "error in 3 steps | holds | holds")
+	p.press("Tab", "Tab", "Tab", "Enter")
+	p.want("location.hash", "#finding-2")
+	p.wantText("#events .step", "initial state | 1 ask | 2 undo | 3 crash fault")
+	p.wantText("#events .lit .tag", "asked | undone | back")
+	p.press("ArrowLeft", "ArrowLeft")
+	p.wantText("#state .row", "Variables that change | asked true | undone false | restarted false | The model has 1 prompt | rotate the hunter2 key")
+}
+
+func testLiveText(t *testing.T, browser *chromium) {
+	text := strings.Join(liveTexts, "")
+	for _, d := range withText(t, text) {
+		p := browser.open(t, d, 1280)
+		for range 3 {
+			wantParts(t, p.eval("document.body.innerText"), liveTexts[0])
+			p.want(`[document.title, document.images.length, document.scripts.length]`, "fail: reentry "+d.Command+",0,2")
+			p.press("v")
+		}
+	}
+}
+
+func testThemesOnANarrowWindow(t *testing.T, browser *chromium) {
+	p := browser.open(t, checked(revival(strings.Repeat("long-", 60)+".jsonl", "t", strings.Repeat("x", 300)), checker.Options{}), 360)
+	const background, picture = "getComputedStyle(document.body).backgroundColor", `document.getElementById("chart").toDataURL()`
+	p.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": "dark"}}})
+	p.want(background, "rgb(18, 21, 26)")
+	dark := p.eval(picture)
+	p.press("t")
+	p.want(background, "rgb(245, 246, 248)")
+	if p.eval(picture) == dark {
+		t.Error("the chart keeps its colours")
+	}
+	for range 3 {
+		p.want("document.documentElement.scrollWidth <= innerWidth", "true")
+		p.press("v")
+	}
+}
+
+func testInconclusive(t *testing.T, browser *chromium) {
+	for _, d := range []report.Document{checked(nil, checker.Options{}), verified(t, checker.SearchOptions{MaxDepth: 2})} {
+		p := browser.open(t, d, 1280)
+		p.wantText(".verdict, .caveat b, .tag.pass", "INCONCLUSIVE | inconclusive:")
+	}
+}

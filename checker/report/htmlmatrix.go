@@ -1,0 +1,97 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/reentry/reentry/checker"
+)
+
+// htmlTable has a row for each fault.
+type htmlTable struct {
+	Title    string
+	Headings []string
+	Rows     []htmlRow
+}
+
+type htmlRow struct {
+	Fault, Remark string
+	Cells         [][]htmlTag
+}
+
+// htmlTag is a word in the colour of Class. It links to a finding, counted from 1.
+type htmlTag struct {
+	Text, Class string
+	Finding     int
+}
+
+var (
+	tagHolds   = htmlTag{Text: "holds", Class: "pass"}
+	tagUnknown = htmlTag{Text: "search did not end", Class: "inconclusive"}
+)
+
+// addMatrix adds a table for each design, and the counterexample of every cell.
+// Several designs are first set side by side.
+func (p *htmlPage) addMatrix() {
+	comparison := htmlTable{Title: "The designs side by side"}
+	for column, matrix := range p.Matrix {
+		table := htmlTable{Title: matrix.Design}
+		comparison.Headings = append(comparison.Headings, matrix.Design)
+		for _, cell := range matrix.Rows[0].Cells {
+			table.Headings = append(table.Headings, cell.Rule)
+		}
+		for _, row := range matrix.Rows {
+			shown, overall := p.matrixRow(matrix.Design, row)
+			table.Rows = append(table.Rows, shown)
+			comparison.row(shown.Fault, len(p.Matrix)).Cells[column] = overall
+		}
+		p.Tables = append(p.Tables, table)
+	}
+	if len(p.Matrix) > 1 {
+		p.Tables = slices.Insert(p.Tables, 0, comparison)
+	}
+}
+
+// matrixRow returns a row against each rule, and the same in one cell.
+func (p *htmlPage) matrixRow(design string, row checker.MatrixRow) (shown htmlRow, overall []htmlTag) {
+	shown = htmlRow{Fault: row.Fault, Remark: Count(row.States, "state")}
+	if row.Fault == "" {
+		shown.Fault = "no fault"
+	}
+	neverFires := !row.Fired && row.Verdict != checker.Inconclusive
+	if neverFires {
+		shown.Remark = "never fires alone"
+	}
+	for _, cell := range row.Cells {
+		tag := tagHolds
+		switch {
+		case cell.Finding != nil:
+			p.Data.addCounterexample(*cell.Finding, design+" with "+shown.Fault, p.Redact)
+			tag = htmlTag{string(cell.Finding.Severity) + " in " + Count(len(cell.Finding.Steps), "step"), string(cell.Finding.Severity), len(p.Data.Findings)}
+			overall = append(overall, htmlTag{cell.Rule, tag.Class, tag.Finding})
+		case cell.Verdict == checker.Inconclusive:
+			tag = tagUnknown
+		case cell.Idle:
+			tag = htmlTag{Text: "nothing to check", Class: "idle"}
+		}
+		shown.Cells = append(shown.Cells, []htmlTag{tag})
+	}
+	switch {
+	case slices.ContainsFunc(row.Cells, func(cell checker.MatrixCell) bool { return cell.Verdict == checker.Inconclusive }):
+		overall = append(overall, tagUnknown)
+	case neverFires:
+		overall = append(overall, htmlTag{Text: shown.Remark, Class: "idle"})
+	case overall == nil:
+		overall = []htmlTag{tagHolds}
+	}
+	return shown, overall
+}
+
+// row returns that of a fault, which it adds if it is new.
+func (t *htmlTable) row(fault string, designs int) *htmlRow {
+	i := slices.IndexFunc(t.Rows, func(row htmlRow) bool { return row.Fault == fault })
+	if i < 0 {
+		absent := [][]htmlTag{{{Text: "no such fault", Class: "idle"}}}
+		i, t.Rows = len(t.Rows), append(t.Rows, htmlRow{Fault: fault, Cells: slices.Repeat(absent, designs)})
+	}
+	return &t.Rows[i]
+}
