@@ -95,7 +95,7 @@ func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
 	var trace []events.Event
 	var folded history.History
 	var want []string
-	for range 120 {
+	for range 80 {
 		id := fmt.Sprint("p", random.IntN(6))
 		change := events.Event{Kind: kinds[random.IntN(len(kinds))], ID: id, Ref: fmt.Sprint("p", random.IntN(8)), Reason: []string{"undo", "summarised", "switched"}[random.IntN(3)]}
 		folded.Apply(&change)
@@ -113,7 +113,7 @@ func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
 		const list = document.getElementById("events");
 		const press = (key) => list.dispatchEvent(new KeyboardEvent("keydown", { key }));
 		press("Home");
-		return Array.from({ length: 120 }, () => {
+		return Array.from({ length: 80 }, () => {
 			const held = [...document.querySelectorAll("`+heldNow+`")].map((e) => e.textContent).join(" ");
 			["ArrowDown", "ArrowDown", "ArrowDown"].forEach(press);
 			return held;

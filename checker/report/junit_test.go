@@ -46,7 +46,7 @@ func TestJUnitOutcomes(t *testing.T) {
 	revived := revival("a.jsonl", "t", "deploy")
 	undone := slices.Clone(revived[:6])
 	retained := append(slices.Clone(undone), events.Event{Kind: events.SourceRetains, Thread: "t", ID: "p2"})
-	unseen := append(slices.Clone(undone), events.Event{Kind: events.ThreadStarted, Thread: "u", Unseen: []events.Kind{events.PromptUndone}})
+	unseen := append(slices.Clone(undone), events.Event{Kind: events.ThreadStarted, Thread: "u", Unseen: []events.Kind{events.UndoAcknowledged}})
 	unusable := checked(revived, checker.Options{})
 	unusable.Errors, unusable.Doubts = []checker.Problem{{Message: "gone"}}, []string{"not every input could be checked"}
 	cappedFailure := checked(retained, checker.Options{})
@@ -61,7 +61,7 @@ func TestJUnitOutcomes(t *testing.T) {
 		"a failure":        {checked(revived, checker.Options{}), map[string]string{rule: "failure", verdict: "skipped"}},
 		"below --fail-on":  {checked(retained, checker.Options{}), map[string]string{note: "passed", verdict: "passed"}},
 		"at --fail-on":     {checked(retained, checker.Options{FailOn: checker.Note}), map[string]string{note: "failure"}},
-		"undecided":        {checked(unseen, checker.Options{}), map[string]string{rule: "skipped", verdict: "passed"}},
+		"undecided":        {checked(unseen, checker.Options{}), map[string]string{"undo-is-durable": "skipped", verdict: "passed"}},
 		"no events":        {checked(nil, checker.Options{}), map[string]string{rule: "skipped", verdict: "error"}},
 		"a bound":          {verified(t, checker.SearchOptions{MaxDepth: 2}), map[string]string{rule: "skipped", "deadlock": "skipped", verdict: "error"}},
 		"unusable input":   {unusable, map[string]string{rule: "failure", "(unusable input 1)": "error", verdict: "error"}},

@@ -32,8 +32,10 @@ const INDEXES = {
 
 const viewer = new Viewer();
 const tabs = [...document.querySelectorAll("[data-view]")];
-const list = new List(byId("items"), 68, (item) => INDEXES[view].row(item), pick);
+const list = new List(byId("items"), 68, (item) => index.row(item), pick);
 let view;
+// index is the latest of INDEXES to be shown.
+let index;
 
 function itemRow(severity, title, aside, text) {
   const dot = Object.assign(el("span", `dot ${severity}`), { role: "img", ariaLabel: severity });
@@ -75,13 +77,12 @@ function openThread(thread) {
 }
 
 function pick(item) {
-  INDEXES[view].picked = item;
-  INDEXES[view].open(item);
+  index.picked = item;
+  index.open(item);
   history.replaceState(null, "", `#${item.anchor}`);
 }
 
 function applyFilter() {
-  const index = INDEXES[view];
   const wanted = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
   const items = index.items.filter((item) => wanted.every((word) => index.words(item).some((text) => text.toLowerCase().includes(word))));
   byId("item-count").textContent = (wanted.length > 0 ? `${number(items.length)} of ` : "") + count(index.items.length, index.noun);
@@ -95,6 +96,7 @@ function showView(name) {
   for (const main of document.querySelectorAll("main")) main.hidden = main !== shown;
   for (const tab of tabs) tab.ariaPressed = tab.dataset.view === name;
   if (name in INDEXES) {
+    index = INDEXES[name];
     byId("filter").value = "";
     list.box.ariaLabel = name;
     applyFilter();
