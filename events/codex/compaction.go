@@ -34,22 +34,20 @@ type compaction struct {
 
 func (c *compactions) previous(i loader.Summary) loader.Summary { return c.list.At(i).previous }
 
-// retainedLength is how much user text a local compaction keeps: 20,000 tokens of 4 bytes.
-const retainedLength = 80_000
-
 func (r *rollout) compact(p *payload) {
-	r.catchUpToCompaction()
+	migrated := r.catchUpToMigration()
 	present := onlyPrompts(r.store.Items(r.live))
 	why := cause{
 		reason:   reasonCompaction,
-		returned: "a compaction wrote it into the history that replaces all before it",
-		lost:     "a compaction left an empty history, with no summary",
+		returned: "this compaction holds it, and replaces the history before it",
+		lost:     "this compaction left an empty history, with no summary",
 		texts:    map[promptIndex]string{},
 	}
-	items, summaryAt := r.rebuildRetained(present)
-	if p.Replacement != nil {
-		items, summaryAt = r.matchRetained(p, present, why.texts)
+	if migrated {
+		why.returned = "migrating the rollout kept a compaction that was undone, and that holds the prompt"
+		why.lost = "migrating the rollout kept a compaction that was undone, and emptied its history"
 	}
+	items, summaryAt := r.matchRetained(p, present, why.texts)
 	switched := startsWindow(p.replacement())
 	r.announce(switched)
 	r.checkPairs(p.replacement())
@@ -71,9 +69,14 @@ func (r *rollout) announce(switched bool) {
 	}
 	if switched {
 		event.Kind, event.Task = events.ContextSwitched, r.id
+		event.Detail = "Codex started a new context window by itself"
+		if r.tools.switching {
+			event.Detail = "the model called new_context"
+		}
 		r.tools.reentering = true
 		r.tools.window++
 	}
+	r.tools.switching = false
 	r.emitOwn(event)
 }
 
@@ -120,15 +123,6 @@ func startsWindow(replacement []payload) bool {
 
 func (p *payload) isSummary() bool {
 	return strings.Contains(p.Type, "compaction") || p.user != nil && p.user.author == bySummary
-}
-
-// rebuildRetained does what Codex does for a compaction from before replacement_history.
-func (r *rollout) rebuildRetained(present []promptIndex) (items []loader.Item, summaryAt int) {
-	first, length := len(present), 0
-	for ; first > 0 && length < retainedLength; first-- {
-		length += r.prompts.At(present[first-1]).print.Length()
-	}
-	return append(slices.Clone(present[first:]), loader.Message), len(present) - first
 }
 
 func without(prompts []promptIndex, items []loader.Item) []promptIndex {

@@ -9,10 +9,12 @@ import (
 )
 
 // finish says what a restart would do now.
-func (t *thread) finish() {
+func (t *thread) finish() error {
 	t.catchUpToClose()
 	t.leaveTurn()
-	t.setVersion(version(t.options.Version))
+	if err := t.restartAs(version(t.options.Version)); err != nil {
+		return err
+	}
 	t.restore()
 	if t.options.Thread == t.id && t.options.Cursor != "" {
 		t.resumeAt(t.options.Cursor)
@@ -20,6 +22,7 @@ func (t *thread) finish() {
 	t.reportCompacted()
 	t.reportPending()
 	t.reportStale()
+	return nil
 }
 
 // resumeAt keeps the turns up to and including the cursor.
@@ -38,7 +41,7 @@ func (t *thread) resumeAt(cursor string) {
 	if !checked.OK {
 		return
 	}
-	t.markUndone(t.atCursor.kept, cursor, "")
+	t.markUndone(t.atCursor.kept, events.Event{Ref: cursor})
 	t.store.Restore(t.atCursor.store)
 	t.moveTo(t.stored(), cause{
 		reason:   reasonUndo,

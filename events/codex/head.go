@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -68,12 +67,9 @@ type firstRecord struct {
 	Params       jsonl.Raw `json:"params"`
 }
 
-const uuidPattern = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
-
-var rolloutName = regexp.MustCompile(`^rollout-(?:.*-)??(` + uuidPattern + `)(?:_(` + uuidPattern + `))?\.jsonl(?:\.zst)?$`)
-
 func readHead(f *logfile.File) *head {
 	h := &head{file: f}
+	thread, revert := wire.RolloutIDs(f.Path)
 	records := 0
 	if text, err := f.Open(); err == nil {
 		defer text.Close()
@@ -81,27 +77,29 @@ func readHead(f *logfile.File) *head {
 		_ = jsonl.Scan(io.LimitReader(text, headBytes), func(_ int, r *firstRecord) bool {
 			records++
 			h.take(r)
-			return h.format == unknownFormat && records < headRecords
+			return h.format == unknownFormat && records < headRecords && (thread != "" || !r.isForeign())
 		}, func(int, error) {})
 	}
-	name := rolloutName.FindStringSubmatch(filepath.Base(f.Path))
-	if name != nil && records == 0 && f.Size > 0 {
+	if thread != "" && records == 0 && f.Size > 0 {
 		// Passing over a rollout that cannot be read would make it look missing.
 		h.format = rolloutFormat
 	}
-	h.identify(name)
+	h.identify(thread, revert)
 	return h
 }
+
+// isForeign reports a record that no Codex log has near its start.
+func (r *firstRecord) isForeign() bool { return r.Type != nil && r.Payload == nil }
 
 func (h *head) take(r *firstRecord) {
 	kind := r.Type.Text()
 	switch {
 	case r.Payload.Kind() == '{' && slices.Contains([]string{"session_meta", "response_item", "event_msg", "compacted", "turn_context"}, kind):
 		h.format, h.created = rolloutFormat, wire.Time(r.Timestamp)
-		if kind == "session_meta" {
+		if h.paginated = r.Ordinal != nil; kind == "session_meta" {
 			_ = r.Payload.Decode(&h.meta) // The name of the file fills in for a damaged id.
+			h.paginated = h.meta.Mode == "paginated"
 		}
-		h.paginated = h.meta.Mode == "paginated" || r.Ordinal != nil
 	case r.RecordType.Text() == "state":
 		h.format = rolloutFormat
 	case r.Type == nil && r.Timestamp != nil && r.ID != nil:
@@ -118,12 +116,9 @@ func (h *head) take(r *firstRecord) {
 }
 
 // identify works out the ids, also for a file that was renamed or lost its first line.
-func (h *head) identify(name []string) {
-	if name == nil {
-		name = make([]string, 3)
-	}
-	h.thread = cmp.Or(h.meta.ID, name[1], filepath.Base(h.file.Path))
-	h.id = cmp.Or(name[2], h.thread)
+func (h *head) identify(thread, revert string) {
+	h.thread = cmp.Or(h.meta.ID, thread, filepath.Base(h.file.Path))
+	h.id = cmp.Or(revert, h.thread)
 	if h.id == h.thread && h.meta.Base.Rollout != "" && (h.meta.ForkedFrom == "" || h.meta.Base.Rollout == h.thread) {
 		h.id = "unnamed-" + h.created.UTC().Format("20060102T150405.000")
 	}

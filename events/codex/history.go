@@ -37,7 +37,7 @@ func (t *thread) stored() loader.History {
 // lossDetail says why the loader leaves out a prompt that nobody undid.
 func (t *thread) lossDetail(otherwise string) string {
 	if !t.paginated && t.rules == loader.Early && t.store.SoleCompactionUndone() {
-		return t.version.String() + " starts from an empty history when an undo crosses its only compaction"
+		return t.version.String() + " drops all earlier turns when an undo reaches back past the thread's only compaction"
 	}
 	return otherwise
 }

@@ -48,6 +48,10 @@ func (t *thread) findInput(text wire.Print) int {
 	return -1
 }
 
+func (t *thread) isWaiting(text string) bool {
+	return slices.ContainsFunc(t.traffic.inputs, func(in input) bool { return in.Text == text })
+}
+
 func (t *thread) deliverInput(text wire.Print) {
 	if len(t.traffic.inputs) == 0 {
 		return

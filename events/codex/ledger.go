@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"encoding/hex"
 	"slices"
 	"strconv"
 
@@ -61,7 +60,7 @@ const (
 func (l *ledger) addTurn(name string) turnIndex {
 	id, ok := parseUUID(name)
 	l.listed = l.turns.Add(turn{id: id, previous: l.listed})
-	if !ok {
+	if !ok && name != numberedTurn(l.listed) {
 		l.oddNames[l.listed] = name
 	}
 	return l.listed
@@ -78,8 +77,14 @@ func (l *ledger) turnName(i turnIndex) string {
 	if name, odd := l.oddNames[i]; odd || i == 0 {
 		return name
 	}
-	return l.turns.At(i).id.String()
+	if id := l.turns.At(i).id; id != (uuid{}) {
+		return id.String()
+	}
+	return numberedTurn(i)
 }
+
+// numberedTurn names a turn in a file from before turn ids.
+func numberedTurn(i turnIndex) string { return "turn-" + strconv.Itoa(int(i)) }
 
 // promptID is stable when the log grows or moves.
 func (l *ledger) promptID(i promptIndex) string {
@@ -125,8 +130,9 @@ func (l *ledger) listedWithout(n int) turnIndex {
 
 // findListed returns the listed turn with a name, or 0.
 func (l *ledger) findListed(name string) turnIndex {
+	id, isUUID := parseUUID(name)
 	i := l.listed
-	for i != 0 && l.turnName(i) != name {
+	for i != 0 && (l.turns.At(i).id != id || !isUUID && l.turnName(i) != name) {
 		i = l.turns.At(i).previous
 	}
 	return i
@@ -145,21 +151,3 @@ func branches[I ~int32](a, b I, previous func(I) I) (onlyA, onlyB []I) {
 	slices.Reverse(onlyB)
 	return onlyA, onlyB
 }
-
-type uuid [16]byte
-
-func parseUUID(s string) (id uuid, ok bool) {
-	if len(s) != 36 {
-		return id, false
-	}
-	_, err := hex.Decode(id[:], []byte(s[:8]+s[9:13]+s[14:18]+s[19:23]+s[24:]))
-	return id, err == nil && id.String() == s
-}
-
-func (id uuid) String() string {
-	s := hex.EncodeToString(id[:])
-	return s[:8] + "-" + s[8:12] + "-" + s[12:16] + "-" + s[16:20] + "-" + s[20:]
-}
-
-// isTimeOrdered reports whether s is a UUID of version 7, which sort by age.
-func isTimeOrdered(s string) bool { return len(s) == 36 && s[14] == '7' }

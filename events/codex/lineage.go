@@ -43,7 +43,7 @@ func (t *thread) readRollouts(l *library) error {
 	g := newLineage(l, parts)
 	first := l.threads[t.id][0]
 	t.at = position{file: first.file.Path, line: 1, time: first.created}
-	t.hasRollout, t.paginated = true, first.paginated
+	t.hasRollout, t.paginated, t.current = true, first.paginated, parts[len(parts)-1].id
 	t.setVersion(version(first.meta.Version))
 	t.start(first.meta.ForkedFrom)
 	for _, h := range l.copies[t.id] {
@@ -59,8 +59,7 @@ func (t *thread) readRollouts(l *library) error {
 		g.read[p.id] = true
 	}
 	t.inheriting = false
-	t.finish()
-	return nil
+	return t.finish()
 }
 
 // enterRollout takes the thread to the state that a file starts from.
@@ -69,11 +68,11 @@ func (t *thread) enterRollout(g *lineage, h *head) {
 	if h.meta.Base.Rollout != "" {
 		base = g.saved[h.meta.Base]
 		t.emit(g.checkBase(h, base != nil))
-	} else if source := h.meta.ForkedFrom; source != "" && !h.isRevert() {
-		t.emitOwn(g.checkSource(source))
+	} else if source := h.meta.ForkedFrom; source != "" && !h.isRevert() && !g.has(source) && !t.inheriting {
+		t.sink.Warn(h.file.Path, 0, "the source of this fork, "+source+", is not among the logs; the fork holds all that it needs")
 	}
 	if h.isRevert() {
-		t.revert(base)
+		t.revert(h.id, base)
 	}
 	t.unrooted = base == nil || base.unrooted
 }
@@ -87,19 +86,11 @@ func (g *lineage) checkBase(h *head, found bool) events.Event {
 	switch target := g.byID[base.Rollout]; {
 	case found:
 	case target == nil:
-		event.Detail = "the history starts in the rollout with this id, which is not among the logs"
+		event.Detail = "no rollout with this id is among the logs"
 	case g.read[target.id]:
 		event.Detail = fmt.Sprintf("the history needs that rollout up to ordinal %d, and it ends sooner", base.End)
 	default:
 		event.Detail = "that rollout is not older than the one that builds on it"
-	}
-	return event
-}
-
-func (g *lineage) checkSource(source string) events.Event {
-	event := events.Event{Kind: events.ReferenceChecked, ID: source, OK: g.has(source), Reason: "source"}
-	if !event.OK {
-		event.Detail = "the thread that this one was forked from is not among the logs, but the fork holds its own copy"
 	}
 	return event
 }

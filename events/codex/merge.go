@@ -46,18 +46,22 @@ func (t *thread) catchUpInTime() {
 	t.takeSteps(end)
 }
 
-// catchUpToCompaction is for a migrated file, which keeps compactions but not the undone
-// turns around them.
-func (t *thread) catchUpToCompaction() {
-	if t.open.index != 0 || t.inheriting {
-		return
+// catchUpToMigration reports whether a compaction is what a migration left of an undone
+// turn. It stands outside any turn, and in the place of the undo, so that is taken first.
+func (t *thread) catchUpToMigration() bool {
+	if !t.paginated || t.open.index != 0 || t.inheriting {
+		return false
 	}
-	for i := t.traffic.next; i < len(t.traffic.steps); i++ {
-		if step := t.traffic.steps[i]; step.Action == appserver.Compact && !t.traffic.shown[step.Turn] {
-			t.takeSteps(i)
-			return
+	compacted, end := false, 0
+	for i := t.traffic.next; i < len(t.traffic.steps) && (end == 0 || t.traffic.steps[i].Action != appserver.StartTurn); i++ {
+		step := t.traffic.steps[i]
+		compacted = compacted || step.Action == appserver.Compact && !t.traffic.shown[step.Turn]
+		if compacted && step.Action == appserver.RollBack {
+			end = i + 1
 		}
 	}
+	t.takeSteps(end)
+	return end > 0
 }
 
 func (t *thread) catchUpToEnd(turn string) {
@@ -78,6 +82,9 @@ func (t *thread) catchUpToInput(text wire.Print) {
 		return
 	}
 	for i, step := range t.traffic.ahead() {
+		if t.isUnwritten(step) {
+			return
+		}
 		if step.Action == appserver.Send && (step.Turn == t.open.name || wire.PrintOf(step.Text) == text) {
 			t.takeSteps(i + 1)
 		}
@@ -106,7 +113,20 @@ func (t *thread) catchUpToUndo(sameSort, sameOutcome func(*appserver.Step) bool)
 	return nil
 }
 
-// catchUpToClose takes the remaining steps. A turn that is still running may not have
+// catchUpToRevert returns the request that started a rollout, if the log has it.
+func (t *thread) catchUpToRevert(rollout string) *appserver.Step {
+	if i, ok := t.traffic.reverts[rollout]; ok && i >= t.traffic.next {
+		t.takeSteps(i)
+		t.traffic.next++
+		return t.traffic.steps[i]
+	}
+	// The file was renamed, or the answer named none.
+	return t.catchUpToUndo(func(step *appserver.Step) bool {
+		return step.Action == appserver.Revert && (step.Ref == "" || !isTimeOrdered(rollout))
+	}, func(step *appserver.Step) bool { return t.findListed(step.Turn) != 0 })
+}
+
+// catchUpToClose takes the remaining steps. What a running turn did last may not have
 // reached the rollout yet, and is left out.
 func (t *thread) catchUpToClose() {
 	end := len(t.traffic.steps)
@@ -115,9 +135,14 @@ func (t *thread) catchUpToClose() {
 		if step.Action == appserver.Exit || step.Action == appserver.EndTurn {
 			break
 		}
-		if step.Action == appserver.StartTurn && !t.traffic.shown[step.Turn] {
+		if step.Action == appserver.StartTurn && !t.traffic.shown[step.Turn] || t.isUnwritten(step) {
 			end = i
 		}
 	}
 	t.takeSteps(end)
+}
+
+// isUnwritten reports whether a step is a prompt that the rollout has not shown so far.
+func (t *thread) isUnwritten(step *appserver.Step) bool {
+	return step.Action == appserver.Prompt && step.Position > int(t.promptCounts[step.Turn])
 }

@@ -16,8 +16,6 @@ type userMessage struct {
 	// turn is empty in older files.
 	turn   string
 	author author
-	// labelled is true if Codex said what kind of message it is.
-	labelled bool
 }
 
 // author is who wrote a user message, as far as the message itself shows.
@@ -56,10 +54,7 @@ func newUserMessage(text string, origin jsonl.Raw) *userMessage {
 	if origin != nil {
 		_ = origin.Decode(&label) // Without a label, the text decides.
 	}
-	return &userMessage{
-		text: text, print: wire.PrintOf(text), turn: label.Turn,
-		author: authorOf(strings.TrimSpace(text), label.Kinds), labelled: len(label.Kinds) > 0,
-	}
+	return &userMessage{text: text, print: wire.PrintOf(text), turn: label.Turn, author: authorOf(strings.TrimSpace(text), label.Kinds)}
 }
 
 func authorOf(text string, kinds []string) author {

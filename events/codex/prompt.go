@@ -5,15 +5,16 @@ import (
 
 	"github.com/reentry/reentry/events/codex/internal/loader"
 	"github.com/reentry/reentry/events/codex/internal/wire"
+	"github.com/reentry/reentry/events/jsonl"
 )
 
 // Codex writes user input twice: as a history item, and then as an event. Context and
 // injected messages are items with no event.
 
 // confirm takes the event that marks user input.
-func (r *rollout) confirm(text string) {
+func (r *rollout) confirm(content jsonl.Raw) {
 	held := r.held
-	if held != nil && (held.author == byUser || held.author == byAnyone || held.print == wire.PrintOf(text)) {
+	if held != nil && (held.author == byUser || held.author == byAnyone || held.print == wire.PrintOf(wire.Text(content))) {
 		r.takePrompt()
 		return
 	}
@@ -24,8 +25,9 @@ func (r *rollout) confirm(text string) {
 	}
 }
 
-// settle decides about a user message that no event has confirmed.
+// settle decides about the message in front of the current record, if no event has.
 func (r *rollout) settle() {
+	r.settleReply()
 	held := r.held
 	if held == nil {
 		return
@@ -51,7 +53,7 @@ func (r *rollout) takePrompt() {
 		// Older files have no task_started, and a torn line can swallow one.
 		name := cmp.Or(held.turn, r.contextTurn)
 		if !r.store.HasTurns() || r.open.index == 0 || name != "" && name != r.open.name && name == r.contextTurn {
-			r.beginTurn(name)
+			r.beginTurn(name, "")
 		}
 		r.catchUpToInput(held.print)
 		r.store.Add(r.recordPrompt(held.text, held.print))

@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,7 +14,7 @@ import (
 // record is one line of a rollout.
 type record struct {
 	Timestamp jsonl.Raw `json:"timestamp"`
-	Ordinal   *int      `json:"ordinal"`
+	Ordinal   jsonl.Raw `json:"ordinal"`
 	Type      string    `json:"type"`
 	Payload   payload   `json:"payload"`
 	Metadata  jsonl.Raw `json:"metadata"`
@@ -38,9 +40,11 @@ type payload struct {
 	Origin    jsonl.Raw `json:"internal_chat_message_metadata_passthrough"`
 
 	Message     jsonl.Raw  `json:"message"`
-	Item        *payload   `json:"item"`
+	Item        turnItem   `json:"item"`
+	Attribution jsonl.Raw  `json:"turn_attribution"`
+	GoalTurn    jsonl.Raw  `json:"turnId"`
 	Error       jsonl.Raw  `json:"error"`
-	NumTurns    uint32     `json:"num_turns"`
+	NumTurns    jsonl.Raw  `json:"num_turns"`
 	Replacement *[]payload `json:"replacement_history"`
 	Version     jsonl.Raw  `json:"cli_version"`
 
@@ -58,9 +62,24 @@ func (p *payload) Target(kind jsontext.Kind) any {
 	return (*fields)(p)
 }
 
+// turnItem is what the client sees of a turn, in a paginated file.
+type turnItem struct {
+	Type    string    `json:"type"`
+	Content jsonl.Raw `json:"content"`
+}
+
+// Target implements jsonl.Varying, as that of payload does.
+func (i *turnItem) Target(kind jsontext.Kind) any {
+	type fields turnItem
+	if kind != '{' {
+		return nil
+	}
+	return (*fields)(i)
+}
+
 // Prepare does the work on text while the record is still on the core that decoded it.
 func (r *record) Prepare() error {
-	if !r.Payload.present && r.Rest != nil {
+	if !r.Payload.present && (r.Rest != nil || r.Timestamp == nil) {
 		if err := r.wrap(); err != nil {
 			return err
 		}
@@ -68,6 +87,10 @@ func (r *record) Prepare() error {
 	switch r.Type {
 	case "response_item":
 		r.Payload.prepareItem()
+	case "event_msg":
+		if r.Payload.Type == "thread_rolled_back" && count(r.Payload.NumTurns) < 0 {
+			return errors.New(`field "num_turns" does not hold a count`)
+		}
 	case "compacted":
 		for i := range r.Payload.replacement() {
 			r.Payload.replacement()[i].prepareItem()
@@ -76,12 +99,24 @@ func (r *record) Prepare() error {
 	return nil
 }
 
+// count returns a whole number, or -1 for any other value.
+func count(value jsonl.Raw) int {
+	if len(value) > 0 {
+		if n, err := strconv.ParseUint(string(value), 10, 32); err == nil {
+			return int(n)
+		}
+	}
+	return -1
+}
+
 // wrap gives a line of the oldest format the envelope that it would have today.
 func (r *record) wrap() error {
 	rest := jsonl.Raw(r.Rest)
 	r.Rest = nil
-	if err := rest.Decode(&r.Payload); err != nil {
-		return err
+	if rest != nil {
+		if err := rest.Decode(&r.Payload); err != nil {
+			return err
+		}
 	}
 	r.Payload.Type, r.Type = r.Type, "response_item"
 	if r.Payload.Type == "" {
@@ -119,8 +154,8 @@ var passedOver = map[string]map[string]bool{
 	"": setOf("world_state", "inter_agent_communication", "inter_agent_communication_metadata", "session_state"),
 	"response_item": setOf("reasoning", "additional_tools", "compaction", "compaction_summary", "context_compaction",
 		"ghost_snapshot", "web_search_call", "tool_search_call", "tool_search_output", "image_generation_call", "agent_message"),
-	"event_msg": setOf("token_count", "agent_message", "agent_reasoning", "agent_reasoning_raw_content",
-		"context_compacted", "thread_settings_applied", "thread_name_updated", "thread_goal_updated",
+	"event_msg": setOf("token_count", "agent_reasoning", "agent_reasoning_raw_content",
+		"context_compacted", "thread_settings_applied", "thread_name_updated",
 		"entered_review_mode", "exited_review_mode", "exec_command_end", "patch_apply_end", "mcp_tool_call_end",
 		"web_search_end", "image_generation_end", "view_image_tool_call", "error", "undo_completed",
 		"collab_agent_spawn_end", "collab_agent_interaction_end", "collab_waiting_end", "collab_close_end",

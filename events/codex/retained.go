@@ -15,7 +15,15 @@ var truncation = regexp.MustCompile(`…\d+ (?:tokens|chars) truncated…|\[\.\.
 // matchRetained works out which prompts a replacement history holds, and which of its
 // items is the summary. It puts the text of prompts that are new to the log in texts.
 func (r *rollout) matchRetained(p *payload, present []promptIndex, texts map[promptIndex]string) (items []loader.Item, summaryAt int) {
+	if p.Replacement == nil {
+		return r.rebuildRetained(present)
+	}
 	summary := strings.TrimSpace(p.Message.Text())
+	unused := map[wire.Print][]promptIndex{}
+	for _, i := range present {
+		text := r.prompts.At(i).print
+		unused[text] = append(unused[text], i)
+	}
 	var messages []*userMessage
 	summaryAt = -1
 	for i := range p.replacement() {
@@ -24,14 +32,9 @@ func (r *rollout) matchRetained(p *payload, present []promptIndex, texts map[pro
 		case item.isSummary() || item.user != nil && summary != "" && strings.TrimSpace(item.user.text) == summary:
 			summaryAt = len(items)
 			items, messages = append(items, summaryItem(item)), append(messages, nil)
-		case item.user != nil && item.user.author != byHost:
+		case item.user != nil && (item.user.author != byHost || unused[item.user.print] != nil):
 			items, messages = append(items, loader.Message), append(messages, item.user)
 		}
-	}
-	unused := map[wire.Print][]promptIndex{}
-	for _, i := range present {
-		text := r.prompts.At(i).print
-		unused[text] = append(unused[text], i)
 	}
 	// Compaction keeps the newest messages, so equal texts pair up from the end.
 	for i, message := range slices.Backward(messages) {
@@ -72,7 +75,7 @@ func (r *rollout) identifyStranger(message *userMessage, texts map[promptIndex]s
 		return i
 	}
 	switch {
-	case message.author == byAnyoneTagged:
+	case message.author == byAnyoneTagged || message.author == byHost:
 		return loader.Opaque
 	case message.text == "" || truncation.MatchString(message.text):
 		// What is left of a shortened prompt counts for an undo, but the summary stands for it.
@@ -95,4 +98,16 @@ func (r *rollout) adopt(message *userMessage) promptIndex {
 	i := r.newPrompt(message.print)
 	r.kept, r.listed, r.open = kept, listed, open
 	return i
+}
+
+// retainedLength is how much user text a local compaction keeps: 20,000 tokens of 4 bytes.
+const retainedLength = 80_000
+
+// rebuildRetained does what Codex does for a compaction from before replacement_history.
+func (r *rollout) rebuildRetained(present []promptIndex) (items []loader.Item, summaryAt int) {
+	first, length := len(present), 0
+	for ; first > 0 && length < retainedLength; first-- {
+		length += r.prompts.At(present[first-1]).print.Length()
+	}
+	return append(slices.Clone(present[first:]), loader.Message), len(present) - first
 }

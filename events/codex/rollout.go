@@ -33,6 +33,9 @@ type rollout struct {
 	// held is a user message that the next record may show to be a prompt.
 	held   *userMessage
 	heldAt position
+	// replyAnnounced is true between the event of a reply and its item.
+	replyAnnounced bool
+	heldReply      *heldReply
 }
 
 func (t *thread) readRollout(g *lineage, p part) error {
@@ -62,7 +65,7 @@ func (r *rollout) take(line int, record *record) bool {
 	if record.Timestamp != nil {
 		r.at.time = wire.Time(record.Timestamp)
 	}
-	if record.Ordinal != nil && !r.takeOrdinal(*record.Ordinal) {
+	if ordinal := count(record.Ordinal); ordinal >= 0 && !r.takeOrdinal(ordinal) {
 		return false
 	}
 	if record.Rest != nil {
@@ -74,6 +77,7 @@ func (r *rollout) take(line int, record *record) bool {
 	case "event_msg":
 		r.takeEvent(p)
 	case "compacted":
+		r.dropSummary(p)
 		r.settle()
 		r.compact(p)
 	case "turn_context":
@@ -81,7 +85,7 @@ func (r *rollout) take(line int, record *record) bool {
 	case "session_meta":
 		r.takeMeta(p)
 	case "token_usage_record":
-		r.sawLabel()
+		r.sawUpgrade()
 	default:
 		if !passedOver[""][record.Type] {
 			r.report.Ignore(cmp.Or(record.Type, "record without a type"))
@@ -149,9 +153,6 @@ func (r *rollout) takeItem(p *payload) {
 	switch {
 	case p.user != nil:
 		r.held, r.heldAt = p.user, r.at
-		if p.user.labelled {
-			r.sawLabel()
-		}
 	case p.Type == "message":
 		if p.hasRole("assistant") {
 			r.reply(p)
@@ -172,21 +173,26 @@ func (r *rollout) takeEvent(p *payload) {
 		r.settle()
 		r.contextTurn = ""
 		r.store.StartTurn()
-		r.beginTurn(p.TurnID.Text())
+		r.beginTurn(p.TurnID.Text(), r.goalBehind(p))
 	case "task_complete", "turn_complete", "turn_aborted":
 		r.settle()
 		name := p.TurnID.Text()
 		r.catchUpToEnd(name)
 		r.endTurn(name, p.Type != "turn_aborted" && p.Error.Kind() != '{')
 	case "user_message":
-		r.confirm(p.Message.Text())
+		r.confirm(p.Message)
+	case "agent_message":
+		r.replyAnnounced = true
 	case "item_completed":
-		if p.Item != nil && p.Item.Type == "UserMessage" {
-			r.confirm(wire.Text(p.Item.Content))
+		r.replyAnnounced = r.replyAnnounced || p.Item.Type == "AgentMessage"
+		if p.Item.Type == "UserMessage" {
+			r.confirm(p.Item.Content)
 		}
+	case "thread_goal_updated":
+		r.takeGoalUpdate(p)
 	case "thread_rolled_back":
 		r.settle()
-		r.rollBack(int(p.NumTurns))
+		r.rollBack(count(p.NumTurns))
 	default:
 		if !passedOver["event_msg"][p.Type] {
 			r.report.Ignore("event_msg/" + p.Type)
@@ -194,9 +200,10 @@ func (r *rollout) takeEvent(p *payload) {
 	}
 }
 
-func (r *rollout) beginTurn(name string) {
+func (r *rollout) beginTurn(name, goal string) {
 	r.endCopy(name)
 	r.catchUpToStart(name)
 	clear(r.tools.open)
-	r.startTurn(name)
+	r.tools.switching = false
+	r.startTurn(name, goal)
 }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/reentry/reentry/events"
@@ -32,12 +31,14 @@ type thread struct {
 	live  loader.History
 	// hasRollout is false for a thread that only an app-server log shows.
 	hasRollout, paginated bool
+	// current is the id of the rollout that a restart reads.
+	current string
 	// unrooted is true while a base that the history needs is missing.
 	unrooted bool
 
-	version                       version
-	rules                         loader.Rules
-	writesLabels, warnedOfVersion bool
+	version         version
+	rules           loader.Rules
+	warnedOfVersion bool
 
 	compactions compactions
 	undone      []undonePrompt
@@ -74,7 +75,7 @@ func newThread(id string, seen *appserver.Thread, options logfile.Options, sink 
 		id: id, options: options, sink: sink,
 		ledger:       ledger{oddNames: map[turnIndex]string{}},
 		promptCounts: map[string]int32{},
-		rules:        loader.Current, writesLabels: true,
+		rules:        loader.Current,
 		compactions: compactions{
 			injected: map[wire.Print]bool{}, absent: map[wire.Print]promptIndex{}, at: map[loader.History]position{},
 		},
@@ -114,7 +115,7 @@ var (
 	onlyTraffic = []events.Kind{events.ThreadLoaded, events.ProcessExited}
 	// onlyRequests needs the client's side of the traffic.
 	onlyRequests = []events.Kind{
-		events.UndoAcknowledged, events.UndoRefused, events.WorkScheduled,
+		events.UndoAcknowledged, events.UndoRefused,
 		events.InputAccepted, events.InputDelivered, events.InputWithdrawn, events.InputDropped,
 	}
 	onlyRollouts = []events.Kind{
@@ -132,6 +133,9 @@ func (t *thread) start(forkedFrom string) {
 	if !t.traffic.hasRequests {
 		unseen = append(unseen, onlyRequests...)
 	}
+	if !t.traffic.hasRequests && !t.rolloutShowsGoals() {
+		unseen = append(unseen, events.WorkScheduled)
+	}
 	if !t.hasRollout {
 		unseen = append(unseen, onlyRollouts...)
 	}
@@ -148,14 +152,18 @@ func (t *thread) start(forkedFrom string) {
 	}
 }
 
-// startTurn opens a turn. Files from before turn ids get numbered turns.
-func (t *thread) startTurn(name string) {
+// startTurn opens a turn, which a goal may have started.
+func (t *thread) startTurn(name, goal string) {
 	if name == "" {
-		name = "turn-" + strconv.Itoa(int(t.turns.Last())+1)
+		name = numberedTurn(t.turns.Last() + 1)
+		delete(t.promptCounts, numberedTurn(t.turns.Last()))
 	}
 	t.leaveTurn()
 	t.enterTurn(name)
 	started := events.Event{Kind: events.TurnStarted, Turn: name}
+	if goal != "" {
+		started.Reason, started.Ref = appserver.ReasonGoal, goal
+	}
 	if step := t.traffic.start(name); step != nil {
 		t.open.process, t.open.manual = step.Process, step.Reason == appserver.ReasonManual
 		started.Process = step.Process

@@ -19,23 +19,16 @@ type tools struct {
 	window, generation int
 	// reentering is true from a switch until a checkpoint is read.
 	reentering bool
+	// switching is true from a call of new_context until the switch.
+	switching bool
+	// goal is the call that made the active goal.
+	goal string
 }
 
 type call struct {
 	name, note string
 	// preserved is true if the last compaction kept the call.
 	preserved bool
-}
-
-func (r *rollout) reply(p *payload) {
-	event := events.Event{Kind: events.ReplyRecorded, Turn: r.open.name, Process: r.open.process}
-	if r.options.Text {
-		event.Text = wire.Text(p.Content)
-	}
-	// A local compaction stores its summary as a reply too, which is no work on the task.
-	if !r.open.manual {
-		r.emitOwn(event)
-	}
 }
 
 func (r *rollout) call(p *payload) {
@@ -51,6 +44,7 @@ func (r *rollout) call(p *payload) {
 		c.note = arguments.Path
 	}
 	r.tools.open[id] = c
+	r.tools.switching = r.tools.switching || c.name == "new_context"
 	event := events.Event{Kind: events.ToolCall, ID: id, Turn: r.open.name, Process: r.open.process, Name: c.name, Effect: p.effect}
 	if r.options.Text {
 		event.Text = cmp.Or(p.Arguments.Text(), p.Input.Text())
@@ -74,8 +68,11 @@ func (r *rollout) result(p *payload) {
 		event.OK = !isFailure(wire.Text(p.Output))
 	}
 	r.emitOwn(event)
-	if isNote {
+	switch {
+	case isNote:
 		r.useNote(c, event.OK)
+	case c.name == "create_goal" || c.name == "update_goal":
+		r.takeGoalResult(id, c.name, wire.Text(p.Output))
 	}
 }
 

@@ -16,6 +16,8 @@ type traffic struct {
 	next        int
 	// starts finds the step that starts a turn.
 	starts map[string]int
+	// reverts finds the step that started a rollout.
+	reverts map[string]int
 	// shown holds the turns that a rollout has, and whose steps thus add nothing.
 	shown map[string]bool
 
@@ -31,11 +33,14 @@ func newTraffic(seen *appserver.Thread) traffic {
 	}
 	f := traffic{
 		steps: seen.Steps, hasRequests: seen.HasRequests,
-		starts: map[string]int{}, shown: map[string]bool{}, holders: map[string]int{},
+		starts: map[string]int{}, reverts: map[string]int{}, shown: map[string]bool{}, holders: map[string]int{},
 	}
 	for i, step := range slices.Backward(f.steps) {
-		if step.Action == appserver.StartTurn {
+		switch step.Action {
+		case appserver.StartTurn:
 			f.starts[step.Turn] = i
+		case appserver.Revert:
+			f.reverts[step.Ref] = i
 		}
 	}
 	return f
@@ -86,13 +91,10 @@ func (t *thread) takeStep(step *appserver.Step) {
 	case appserver.RefuseUndo:
 		t.emit(events.Event{Kind: events.UndoRefused, ID: step.ID, Process: step.Process})
 	case appserver.RollBack, appserver.Revert:
-		u := t.asked(step)
-		// Only a legacy thread can be rolled back. If its file is paginated now, it was
-		// migrated, which folds each marker into the lines that remain.
-		u.stored = t.paginated && step.Action == appserver.RollBack
-		t.apply(u)
+		t.takeUnmarkedUndo(step)
 	default:
-		if !t.traffic.shown[step.Turn] {
+		// A kill or a migration can take a prompt out of a turn that the rollout has.
+		if !t.traffic.shown[step.Turn] || t.isUnwritten(step) && t.isWaiting(step.Text) {
 			t.takeWork(step)
 		}
 	}
@@ -106,7 +108,7 @@ func (t *thread) takeWork(step *appserver.Step) {
 	}
 	switch step.Action {
 	case appserver.StartTurn:
-		t.startTurn(step.Turn)
+		t.startTurn(step.Turn, "")
 	case appserver.EndTurn:
 		t.endTurn(step.Turn, step.OK)
 	case appserver.Prompt:
@@ -140,7 +142,7 @@ func (t *thread) takeUnstoredPrompt(step *appserver.Step) {
 
 func (t *thread) load(step *appserver.Step) {
 	t.setVersion(version(step.Version))
-	if step.Version != "" && !t.version.before(firstCurrent) {
+	if step.Version != "" && !t.version.before(firstExclusive) {
 		// These releases refuse a thread that another process has, so its exit went unlogged.
 		for _, process := range slices.Sorted(maps.Keys(t.traffic.holders)) {
 			t.exit(process, false)

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/reentry/reentry/events"
@@ -20,6 +21,8 @@ type undo struct {
 	stored bool
 	// request is the acknowledged request, if an app-server log has it.
 	request *appserver.Step
+	// what names the undo for people.
+	what string
 	// stayed says why a prompt that the undo covers may be left in the history.
 	stayed string
 }
@@ -39,18 +42,18 @@ func (t *thread) rollBack(turns int) {
 	}, func(step *appserver.Step) bool { return step.Turn == t.turnName(t.listedWithout(turns)) })
 	t.store.RollBack(turns)
 	u := undo{kept: t.keptWithout(turns), listed: t.listedWithout(turns), history: t.stored(), stored: true, request: request}
-	u.stayed = t.version.String() + " undoes user messages, not turns, so a steered or injected message went in its place"
-	if u.history != t.store.History(loader.Current) && t.store.Summary(t.live) != t.store.Summary(t.store.History(loader.Current)) {
-		u.stayed = t.version.String() + " keeps a compaction that the undo covers, and removes its summary in place of the prompt"
+	u.what = rollbackOf(turns)
+	u.stayed = t.version.String() + " counts user messages, not turns: it removed a steer or an injected message instead"
+	if current := t.store.History(loader.Current); u.history != current && t.store.Summary(t.live) != t.store.Summary(current) {
+		u.stayed = t.version.String() + " counts a compaction's summary as a user message, and removed that instead"
 	}
 	t.apply(u)
 }
 
 // revert takes the start of a paginated file, which goes on from base. A nil base is missing.
-func (t *thread) revert(base *snapshot) {
+func (t *thread) revert(rollout string, base *snapshot) {
 	t.leaveTurn()
-	request := t.catchUpToUndo(func(step *appserver.Step) bool { return step.Action == appserver.Revert },
-		func(step *appserver.Step) bool { return t.findListed(step.Turn) != 0 })
+	request := t.catchUpToRevert(rollout)
 	u := undo{kept: t.kept, listed: t.listed, history: t.live}
 	if base != nil {
 		t.store.Restore(base.store)
@@ -58,9 +61,30 @@ func (t *thread) revert(base *snapshot) {
 	} else if request != nil {
 		u = t.asked(request)
 	}
-	u.stored, u.request = true, request
+	u.stored, u.request, u.what = true, request, "a revert, which started this file"
 	t.open = openTurn{}
 	t.apply(u)
+}
+
+// takeUnmarkedUndo takes an acknowledged undo that no rollout shows.
+func (t *thread) takeUnmarkedUndo(request *appserver.Step) {
+	u := t.asked(request)
+	if request.Action == appserver.RollBack {
+		// Only a legacy thread can be rolled back. If its file is paginated now, it was
+		// migrated, which folds each marker into the lines that remain.
+		u.stored, u.what = t.paginated, rollbackOf(request.Turns)
+	} else {
+		// The file of a later revert makes this one's needless.
+		u.stored, u.what = request.Ref != "" && t.current != t.id && request.Ref < t.current, "a revert"
+	}
+	t.apply(u)
+}
+
+func rollbackOf(turns int) string {
+	if turns == 1 {
+		return "a rollback of the last turn"
+	}
+	return "a rollback of the last " + strconv.Itoa(turns) + " turns"
 }
 
 // asked returns what a request undoes, for one that no rollout shows.
@@ -81,7 +105,7 @@ func (t *thread) apply(u undo) {
 	if u.request != nil {
 		process = u.request.Process
 	}
-	undone := t.markUndone(u.kept, id, process)
+	undone := t.markUndone(u.kept, events.Event{Ref: id, Process: process, Detail: u.what})
 	if u.stored {
 		t.emit(events.Event{Kind: events.UndoStored, ID: id, Process: process})
 	}
@@ -95,29 +119,40 @@ func (t *thread) apply(u undo) {
 			t.emitAbout(i, events.Event{Kind: events.HistoryStayed, Ref: id, Detail: u.stayed})
 		}
 	}
-	t.updateView(u.listed, undone)
+	t.updateView(t.listedAfter(u), undone)
 	if u.request != nil {
-		t.from(positionOf(u.request), func() {
-			t.emit(events.Event{Kind: events.UndoAcknowledged, ID: id, Process: process})
-		})
+		acknowledged := events.Event{Kind: events.UndoAcknowledged, ID: id, Process: process}
+		if t.hasRollout && !u.stored && u.request.Ref != "" {
+			acknowledged.Detail = "the server named a new rollout, " + u.request.Ref + ", which is not among the logs"
+		}
+		t.from(positionOf(u.request), func() { t.emit(acknowledged) })
 	}
 }
 
 // markUndone makes kept the last prompt that is not undone, and returns those that now are.
-func (t *thread) markUndone(kept promptIndex, id, process string) []promptIndex {
+func (t *thread) markUndone(kept promptIndex, event events.Event) []promptIndex {
 	undone, redone := branches(t.kept, kept, func(i promptIndex) promptIndex { return t.prompts.At(i).previous })
 	t.kept = kept
 	for _, i := range undone {
 		p := t.prompts.At(i)
 		p.undone = true
-		t.undone = append(t.undone, undonePrompt{i, t.undos, process})
-		t.emitAbout(i, events.Event{Kind: events.PromptUndone, Ref: id, Process: process, Digest: p.print.Digest(), Length: p.print.Length()})
+		t.undone = append(t.undone, undonePrompt{i, t.undos, event.Process})
+		event.Kind, event.Digest, event.Length = events.PromptUndone, p.print.Digest(), p.print.Length()
+		t.emitAbout(i, event)
 	}
 	for _, i := range redone {
 		t.prompts.At(i).undone = false
 		t.emitAbout(i, events.Event{Kind: events.PromptRedone})
 	}
 	return undone
+}
+
+// listedAfter prefers the list that the server answered with to the one worked out here.
+func (t *thread) listedAfter(u undo) turnIndex {
+	if u.request != nil && u.request.Action == appserver.RollBack && u.request.Turn != "" {
+		return cmp.Or(t.findListed(u.request.Turn), u.listed)
+	}
+	return u.listed
 }
 
 // updateView says what the client's list of turns made of an undo.
@@ -127,7 +162,7 @@ func (t *thread) updateView(listed turnIndex, undone []promptIndex) {
 	for _, i := range undone {
 		if t.prompts.At(i).turn <= listed {
 			t.emitAbout(i, events.Event{
-				Kind: events.ViewKept, Detail: "the client's list counts turns that hold no prompt, such as a compaction, and the history does not",
+				Kind: events.ViewKept, Detail: "the list dropped a turn that holds no prompt, such as a compaction, instead",
 			})
 		}
 	}

@@ -13,12 +13,13 @@ import (
 type version string
 
 const (
-	// firstCurrent is the oldest release known to pass over a compaction that was undone.
-	// It also refuses a second writer, and labels the items that it writes.
+	// firstExclusive is the oldest release known to refuse a second writer.
+	firstExclusive version = "0.148.0"
+	// firstCurrent is the first release to pass over a compaction that was undone.
 	firstCurrent version = "0.153.0"
-	// lastUnlabelled is the newest release known to write no such labels.
-	lastUnlabelled version = "0.144.99"
-	newestKnown    version = "0.177.3"
+	// firstAttributed is the oldest release known to write down what started a turn.
+	firstAttributed version = "0.177.0"
+	newestKnown     version = "0.177.3"
 )
 
 var versionNumbers = regexp.MustCompile(`^v?(\d+)\.(\d+)(?:\.(\d+))?`)
@@ -64,17 +65,32 @@ func (t *thread) setVersion(v version) {
 	if v == "" || v == t.version {
 		return
 	}
-	t.version, t.rules, t.writesLabels = v, v.rules(), !v.before(lastUnlabelled)
+	t.version, t.rules = v, v.rules()
 	if newestKnown.before(v) && !t.warnedOfVersion {
 		t.warnedOfVersion = true
 		t.sink.Warn(t.at.file, 0, fmt.Sprintf("Codex %s is newer than any known; the rules of %s are used", string(v), string(newestKnown)))
 	}
 }
 
-// sawLabel takes a sign that a newer release has resumed the file of an older one.
-func (t *thread) sawLabel() {
-	if !t.writesLabels {
+// sawUpgrade takes a record that only current releases write. In the file of an older
+// release, it is the one sign that a newer one has resumed the thread.
+func (t *thread) sawUpgrade() {
+	if t.rules == loader.Early {
 		t.setVersion(firstCurrent)
 		t.restore()
 	}
+}
+
+// restartAs takes the release that the caller wants for the closing restore.
+func (t *thread) restartAs(v version) error {
+	switch {
+	case v == "":
+		return nil
+	case v.numbers() == nil:
+		return fmt.Errorf("%q is no release of Codex; give one such as %s", string(v), string(newestKnown))
+	case t.paginated && v.before(firstCurrent) && !t.version.before(firstCurrent):
+		t.sink.Warn(t.at.file, 0, v.String()+" may not read this paginated rollout; the rules of later releases are used")
+	}
+	t.setVersion(v)
+	return nil
 }

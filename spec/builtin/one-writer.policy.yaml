@@ -7,7 +7,7 @@ facts:
     from: numbered
     value: event.ordinal
     label: ordinal used
-  writes: event.kind in ["turn.started", "undo.stored", "log.appended"] && event.process != ""
+  writes: event.kind in ["turn.started", "undo.stored", "undo.acknowledged", "log.appended"] && event.process != ""
   writer:
     from: writes
     until: event.kind == "process.exited" && event.process == previous.writer

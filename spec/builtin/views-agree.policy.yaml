@@ -28,12 +28,12 @@ rules:
         needs: [view.kept, history.left]
         evidence: [asked, removed]
         label: still listed
-        message: after an undo the client still lists the prompt ${quoted.asked} but the model no longer gets it
+        message: after an undo the client still lists the prompt ${quoted.asked}, but the model no longer gets it
       - invariant: event.kind == "view.dropped" implies !stayed
         needs: [view.dropped, history.stayed]
         evidence: [asked, stayed]
         label: no longer listed
-        message: after an undo the client no longer lists the prompt ${quoted.asked} but the model still gets it
+        message: after an undo the client no longer lists the prompt ${quoted.asked}, but the model still gets it
 
 tests:
   - name: the client keeps a turn that the model lost

@@ -48,6 +48,7 @@ type body struct {
 	Item         item      `json:"item"`
 	Thread       struct {
 		ID         string `json:"id"`
+		Path       string `json:"path"`
 		ForkedFrom string `json:"forkedFromId"`
 		Turns      []turn `json:"turns"`
 	} `json:"thread"`

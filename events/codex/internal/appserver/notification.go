@@ -27,7 +27,7 @@ func (p *process) turnStarted(b *body) {
 	case p.hasRequests && !h.requested && h.goal != nil && !h.paused:
 		h.running.Reason, h.running.Ref = ReasonGoal, h.goal.ID
 	}
-	h.requested, h.compacting, h.prompted = false, false, false
+	h.requested, h.compacting, h.prompts = false, false, 0
 }
 
 func (p *process) turnCompleted(b *body) {
@@ -78,14 +78,14 @@ func (p *process) addWork(id string, step Step, text string) {
 // prompt also tells, after the fact, what started the turn.
 func (p *process) prompt(b *body) {
 	h := p.hold(b.ThreadID)
-	if h.running != nil && !h.prompted {
+	if h.running != nil && h.prompts == 0 {
 		h.running.Reason, h.running.Ref = "", ""
 		if queued := h.queued[b.Item.ClientID]; queued != nil && b.Item.ClientID != "" {
 			h.running.Reason, h.running.Ref = ReasonQueue, queued.ID
 		}
 	}
-	h.prompted = true
-	p.add(h.Thread, Step{Action: Prompt, Turn: b.TurnID, Text: wire.Text(b.Item.Content)})
+	h.prompts++
+	p.add(h.Thread, Step{Action: Prompt, Turn: b.TurnID, Position: h.prompts, Text: wire.Text(b.Item.Content)})
 }
 
 // updateGoal notes a goal when its objective is new. Later updates only count its use.

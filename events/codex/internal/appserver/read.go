@@ -80,8 +80,8 @@ type process struct {
 type holding struct {
 	*Thread
 	running *Step
-	// prompted is true once the running turn has a prompt.
-	prompted bool
+	// prompts counts those of the running turn.
+	prompts int
 	// These are true from the client's request for a turn, or a compaction, until it starts.
 	requested, compacting bool
 }

@@ -168,6 +168,8 @@ func (p *process) undo(params *body) func(*message) {
 			step.Action = RefuseUndo
 		} else if step.Action == RollBack && len(left) > 0 {
 			step.Turn = left[len(left)-1].ID
+		} else if step.Action == Revert {
+			_, step.Ref = wire.RolloutIDs(m.body.Thread.Path)
 		}
 		p.add(p.thread(id), step).Time = asked
 	}

@@ -15,7 +15,7 @@ const (
 	Exit                     // OK
 	StartTurn                // Turn; Reason and Ref: the work that started it
 	EndTurn                  // Turn, OK
-	Prompt                   // Turn, Text; Reason: inherited if it is older than the log
+	Prompt                   // Turn, Text, Position in the turn; Reason: inherited if it is older than the log
 	Reply                    // Turn, Text
 	Call                     // ID, Turn, Name, Text
 	Result                   // ID, Turn, OK
@@ -25,7 +25,7 @@ const (
 	Unqueue                  // ID
 	SetGoal                  // ID, Turn, Text
 	RollBack                 // ID, Turns; Turn: the last one left
-	Revert                   // ID; Turn: the first one undone
+	Revert                   // ID; Turn: the first one undone; Ref: the id of the new rollout
 	RefuseUndo               // ID
 )
 
@@ -44,7 +44,7 @@ type Step struct {
 	Process string
 
 	ID, Turn, Ref, Name, Reason, Text, Version string
-	Turns                                      int
+	Turns, Position                            int
 	OK                                         bool
 
 	File string

@@ -3,6 +3,7 @@ package wire
 
 import (
 	"encoding/hex"
+	"regexp"
 	"strings"
 	"time"
 
@@ -41,6 +42,19 @@ func Time(value jsonl.Raw) time.Time {
 		return time.Time{}
 	}
 	return t
+}
+
+const uuid = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
+
+var rolloutName = regexp.MustCompile(`^rollout-(?:.*-)??(` + uuid + `)(?:_(` + uuid + `))?\.jsonl(?:\.zst)?$`)
+
+// RolloutIDs returns the ids in the name of a rollout, whichever system wrote the path.
+// Only a file that a revert started has the second.
+func RolloutIDs(path string) (thread, revert string) {
+	if found := rolloutName.FindStringSubmatch(path[strings.LastIndexAny(path, `/\`)+1:]); found != nil {
+		return found[1], found[2]
+	}
+	return "", ""
 }
 
 // Print stands in for a text that is not kept.

@@ -1,0 +1,27 @@
+package codex
+
+import "encoding/hex"
+
+// uuid is a turn id in 16 bytes. The zero uuid stands for an id of another form.
+type uuid [16]byte
+
+// parseUUID accepts only what String gives back.
+func parseUUID(s string) (uuid, bool) {
+	var id uuid
+	if len(s) != 36 {
+		return id, false
+	}
+	_, err := hex.Decode(id[:], []byte(s[:8]+s[9:13]+s[14:18]+s[19:23]+s[24:]))
+	if err != nil || id == (uuid{}) || id.String() != s {
+		return uuid{}, false
+	}
+	return id, true
+}
+
+func (id uuid) String() string {
+	s := hex.EncodeToString(id[:])
+	return s[:8] + "-" + s[8:12] + "-" + s[12:16] + "-" + s[16:20] + "-" + s[20:]
+}
+
+// isTimeOrdered reports whether s is a UUID of version 7, which sort by age.
+func isTimeOrdered(s string) bool { return len(s) == 36 && s[14] == '7' }
