@@ -68,11 +68,11 @@ func (r *rollout) result(p *payload) {
 		event.OK = !isFailure(wire.Text(p.Output))
 	}
 	r.emitOwn(event)
-	switch {
+	switch goalTool := strings.TrimPrefix(c.name, "goals."); {
 	case isNote:
 		r.useNote(c, event.OK)
-	case c.name == "create_goal" || c.name == "update_goal":
-		r.takeGoalResult(id, c.name, wire.Text(p.Output))
+	case goalTool == "create_goal" || goalTool == "update_goal":
+		r.takeGoalResult(id, goalTool, wire.Text(p.Output))
 	}
 }
 

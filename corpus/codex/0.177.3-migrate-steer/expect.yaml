@@ -1,6 +1,5 @@
 about: Migrating a legacy file brings back an undone prompt whose turn was steered.
 findings:
-  - accepted-input-survives rpc.jsonl:66
   - undone-stays-undone rpc.jsonl:77
 restore:
   01a2acbd-fd7f-7dc0-b971-ebd8d684625e:
