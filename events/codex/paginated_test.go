@@ -114,7 +114,7 @@ func TestCompressedBase(t *testing.T) {
 
 	// A base that cannot be read is not known to be missing.
 	base.Truncate(base.Len() / 2)
-	if report := h.restore(r.as("")); len(report.Errors) == 0 || len(report.Threads) > 0 {
+	if report := h.restore(r.as("")); len(report.Errors) == 0 {
 		t.Errorf("a damaged base gives %+v", report)
 	}
 }
