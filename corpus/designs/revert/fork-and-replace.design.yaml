@@ -17,11 +17,12 @@ actions:
     also_when: t in resumable
 
   - name: fork
+    description: The SDK's forkSession, which throws if the session has no row with that uuid.
     each: {t: picked}
-    when: "!(t in resumable)"
+    when: "!(t in resumable)"  # why: a fork always works too, but costs a new session.
     do:
-      - forked = true
-      - copy = files[origin].filter(row, t in files[origin] && row <= t).map(row, row + "'")
+      - forked = t in files[origin]
+      - copy = files[origin].filter(row, forked && row <= t).map(row, row + "'")
     emit:
       - {kind: cursor.used, id: t}
       - {kind: cursor.checked, id: t, ok: "t in files[origin]"}
@@ -29,7 +30,7 @@ actions:
 
   - name: replace_session
     each: {t: picked}
-    when: forked
+    when: forked  # why: a check of the copy would imply it, but there is none here.
     do:
       - session = "s" + string(size(files) + 1)
       - files[session] = copy
@@ -52,5 +53,5 @@ actions:
 tests:
   - name: the second revert finds nothing to fork at
     expect: [cursor-resolves]
-    states: 1091
+    states: 915
     steps: [compact, pick(t2), fork(t2), replace_session(t2), pick(t1), fork(t1)]

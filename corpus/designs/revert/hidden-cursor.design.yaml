@@ -15,7 +15,7 @@ actions:
       - running = false
     emit:
       - {kind: prompt.undone, each: {u: previous.turns}, when: u > t, id: u}
-      - {kind: history.left, each: {u: previous.turns}, when: "!(u in history)", id: u, reason: undo}
+      - {kind: history.left, each: {u: previous.turns}, when: u > t, id: u, reason: undo}
       - {kind: cursor.released, when: previous.cursor != none, id: previous.cursor}
       - {kind: cursor.saved, id: cursor}
 

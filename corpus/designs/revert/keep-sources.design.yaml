@@ -28,7 +28,7 @@ actions:
 
   - name: refuse
     each: {t: picked}
-    when: "!(t in files[origin]) || forked && !(head in copy)"
+    when: "!(t in files[origin]) || forked && !(head in copy)"  # why: a refusal is always safe, but of no use to the user.
     do: ["picked = []", forked = false, "copy = []"]
     emit: [{kind: undo.refused}]
 
@@ -39,7 +39,7 @@ actions:
   - name: source_deleted
     fault: true
     each: {s: files}
-    when: s != session
+    when: s != session  # why: no revert can make up for losing the session in use.
     do: ["files[s] = []"]
 
 rules:

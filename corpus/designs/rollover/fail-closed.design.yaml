@@ -15,5 +15,5 @@ actions:
 tests:
   - name: safe, but stuck
     expect: [deadlock]
-    states: 3761
+    states: 801
     steps: [persist, verify, switch, unreadable, restore, verify_binding, halt]

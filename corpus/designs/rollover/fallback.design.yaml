@@ -17,15 +17,12 @@ actions:
   - name: compact_instead
     when:
       - phase == ready
-      - "!verified"
+      - "!verified"  # why: a summary is always safe here, but frees less room.
     do: [phase = resumed]
     emit: [{kind: context.compacted}]
 
   - name: fall_back
-    when:
-      - phase == checked
-      - "!bound"
-      - read
+    when: rejected
     do: [context = transcript, bound = true]
     emit: [{kind: fallback.used}]
 
@@ -36,4 +33,4 @@ sometimes:
 tests:
   - name: it holds
     expect: []
-    states: 4559
+    states: 951

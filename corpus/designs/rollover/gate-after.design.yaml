@@ -9,6 +9,7 @@ names: [halted]
 define:
   acceptable: >
     stored.readable == true && stored.task == this_task && stored.lineage == this_lineage && stored.generation == generation
+  rejected: phase == checked && read && !bound  # why: giving up on a checkpoint sooner may be safe, but wastes a good one.
 
 actions:
   - name: resume
@@ -23,12 +24,12 @@ actions:
     do: [phase = switched, hinted = true]
 
   - name: halt
-    when: [phase == checked, "!bound", read]
+    when: rejected
     do: [phase = halted]
     emit: [{kind: fault.surfaced}]
 
 tests:
   - name: the old window is gone before anyone looks
     expect: [checkpoint-before-switch, deadlock]
-    states: 5879
+    states: 1197
     steps: [write_fails, verify, switch]

@@ -15,5 +15,5 @@ actions:
 tests:
   - name: the successor acts without reading the checkpoint
     expect: [fault-is-surfaced, no-repeated-effect, nothing-lost, reenter-before-resume, restore-binds]
-    states: 3984
+    states: 854
     steps: [persist, verify, switch, restore_skipped, resume]

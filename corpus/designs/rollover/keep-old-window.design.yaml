@@ -19,10 +19,7 @@ actions:
     do: ["old_window = []"]
 
   - name: go_back
-    when:
-      - phase == checked
-      - "!bound"
-      - read
+    when: rejected
     do: [phase = working, context = old_window, read = false]
     emit: [{kind: context.reverted}]
 
@@ -33,4 +30,4 @@ sometimes:
 tests:
   - name: it holds
     expect: []
-    states: 14066
+    states: 2940

@@ -5,5 +5,5 @@ description: The six steps run in order, and none waits for the result of the on
 tests:
   - name: a failed write does not stop the switch
     expect: [checkpoint-before-switch, fault-is-surfaced, no-repeated-effect, nothing-lost, reenter-before-resume, restore-binds]
-    states: 7291
+    states: 1473
     steps: [write_fails, verify, switch]

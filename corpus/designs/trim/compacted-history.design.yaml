@@ -12,5 +12,5 @@ actions:
 tests:
   - name: the marker is stored, and the prompt comes back all the same
     expect: [undone-stays-undone]
-    states: 523
+    states: 457
     steps: [send(p1), compact, trim(p1), restart]

@@ -45,4 +45,4 @@ sometimes:
 tests:
   - name: it holds
     expect: []
-    states: 461
+    states: 348

@@ -11,5 +11,5 @@ actions:
 tests:
   - name: the queue outlives the trim
     expect: [undone-stays-undone]
-    states: 190
+    states: 156
     steps: [send(p1), "queue(p2, p1)", trim(p1), restart, deliver(p2)]

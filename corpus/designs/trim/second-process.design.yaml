@@ -24,5 +24,5 @@ actions:
 tests:
   - name: the owner goes on, and compacts
     expect: [one-writer, undo-is-durable, undone-stays-undone]
-    states: 247
+    states: 215
     steps: [send(p1), trim(p1)]

@@ -38,4 +38,4 @@ sometimes:
 tests:
   - name: it holds
     expect: []
-    states: 780
+    states: 596

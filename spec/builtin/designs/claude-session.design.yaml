@@ -34,7 +34,7 @@ define:
 actions:
   - name: send
     each: {t: "unsent.slice(0, math.least(1, size(unsent)))"}
-    when: running
+    when: running  # why: it takes a process.
     do:
       - unsent = unsent.slice(1, size(unsent))
       - turns = turns + [t]
@@ -46,7 +46,7 @@ actions:
 
   - name: compact
     description: The rows stay in the file, but only the last reply is preserved across the boundary.
-    when: running
+    when: running  # why: it takes a process.
     do:
       - files[session] = chain
       - hidden = chain.slice(0, size(chain) - 1)
@@ -57,12 +57,12 @@ actions:
 
   - name: pick
     each: {t: "turns.slice(0, size(turns) - 1)"}
-    when: picked == []
+    when: picked == []  # why: the client does one revert at a time.
     do: ["picked = [t]"]
 
   - name: resume
     description: With a cursor that does not resolve, Claude Code exits with "No message found with message.uuid".
-    when: "!running"
+    when: "!running"  # why: the client keeps one process.
     do: [running = resolves]
     emit:
       - {kind: cursor.checked, when: cursor != none, id: cursor, ok: resolves}
@@ -72,7 +72,7 @@ actions:
 
   - name: crash
     fault: true
-    when: running
+    when: running  # why: it takes a process.
     do: [running = false, "picked = []"]
 
 done: running && unsent == []

@@ -20,6 +20,7 @@ state:
 
 define:
   next_prompt: unsent.slice(0, math.least(1, size(unsent)))
+  queue_is_idle: "!(behind in turns + [nobody])"
   # For a trim of one turn: that turn, as a list of one or none, and the turns before it.
   newest: turns.slice(size(kept), size(turns))
   kept: turns.slice(0, math.greatest(0, size(turns) - 1))
@@ -30,6 +31,7 @@ define:
 actions:
   - name: send
     each: {p: next_prompt}
+    when: queued == [] || queue_is_idle  # why: a prompt does not overtake the queue.
     do:
       - unsent = unsent.slice(1, size(unsent))
       - turns = turns + [p]
@@ -50,7 +52,7 @@ actions:
 
   - name: deliver
     each: {p: queued}
-    when: behind in turns + [nobody]  # why: behind an undone turn, the queue lies idle until a restart.
+    when: "!queue_is_idle"  # why: behind an undone turn, the queue waits for a restart.
     do:
       - queued = []
       - behind = nobody
@@ -88,4 +90,4 @@ done: unsent == []
 tests:
   - name: with no trim, nothing is lost
     expect: []
-    states: 44
+    states: 30
