@@ -36,7 +36,7 @@ type part struct {
 }
 
 func (s *search) newGraph(ctx context.Context) (*graph, error) {
-	const partStates = 32 * chunkStates
+	const partStates = 8 * chunkStates
 	g := &graph{starts: make([]int, s.count()+2), unknown: make([]bool, s.count()), meeting: map[machine.Obligation][]uint32{}}
 	expanded, indexOf := min(s.expanded, s.count()), s.index()
 	for state := expanded; state < s.count(); state++ {

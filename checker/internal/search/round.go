@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,8 +13,8 @@ import (
 // ones are numbered in that order too. So states come in the order that a search
 // on one core gives, however many there are.
 const (
-	chunkStates = 128
-	// roundMoves bounds the moves tried in one round, and so its candidates.
+	chunkStates = 512
+	// roundMoves bounds the moves of one round, and so its candidates.
 	roundMoves = 1 << 20
 )
 
@@ -26,7 +27,8 @@ var nowhere = spot{-1, -1}
 type tally struct {
 	triggered []int
 	// first holds where each rule was first violated.
-	first []spot
+	first     []spot
+	mostMoves int
 }
 
 func newTally(rules int) tally {
@@ -52,29 +54,33 @@ type chunk struct {
 	failed  *failure
 	targets []uint64
 	parents []uint32
-	byShard [shards][]int32
+	byShard [shards][]candidate
 	fresh   []bool
 }
 
-func (w *worker) expand(c *chunk, states []uint64, first int) {
+// candidate is an index into a chunk's targets, and the low half of the target's hash.
+type candidate struct{ index, hash uint32 }
+
+func (w *worker) expand(ctx context.Context, c *chunk, states []uint64, first int) {
 	c.tally, c.failed, c.targets, c.parents = newTally(len(w.machine.Rules)), nil, c.targets[:0], c.parents[:0]
 	for shard := range c.byShard {
 		c.byShard[shard] = c.byShard[shard][:0]
 	}
 	for i := range len(states) / w.words {
-		state := states[i*w.words : (i+1)*w.words]
-		if c.failed = w.visit(state, first+i, &c.tally); c.failed != nil {
+		if ctx.Err() != nil {
+			return
+		}
+		if c.failed = w.visit(states[i*w.words:(i+1)*w.words], first+i, &c.tally); c.failed != nil {
 			c.failed.state = first + i
 			return
 		}
+		c.mostMoves = max(c.mostMoves, len(w.transitions))
 		for move := range w.transitions {
-			if target := w.target(move); !slices.Equal(target, state) {
-				shard := &c.byShard[shardOf(hash(target))]
-				*shard = append(*shard, int32(len(c.parents)))
-				c.parents = append(c.parents, uint32(first+i))
-				for _, word := range target {
-					c.targets = append(c.targets, word)
-				}
+			target := w.target(move)
+			if h := hash(target); w.recent.add(target, h) {
+				shard := &c.byShard[shardOf(h)]
+				*shard = append(*shard, candidate{uint32(len(c.parents)), uint32(h)})
+				c.targets, c.parents = append(c.targets, target...), append(c.parents, uint32(first+i))
 			}
 		}
 	}
@@ -110,7 +116,7 @@ func (w *worker) visit(state []uint64, index int, t *tally) *failure {
 }
 
 // expandRound expands the states from first up to end.
-func (s *search) expandRound(first, end int) ([]chunk, *failure) {
+func (s *search) expandRound(ctx context.Context, first, end int) ([]chunk, *failure) {
 	count := (end - first + chunkStates - 1) / chunkStates
 	for len(s.chunks) < count {
 		s.chunks = append(s.chunks, chunk{})
@@ -119,7 +125,7 @@ func (s *search) expandRound(first, end int) ([]chunk, *failure) {
 	for {
 		s.share(count, count, func(w *worker, i int) {
 			start := first + i*chunkStates
-			w.expand(&chunks[i], s.states[start*s.words:min(start+chunkStates, end)*s.words], start)
+			w.expand(ctx, &chunks[i], s.states[start*s.words:min(start+chunkStates, end)*s.words], start)
 		})
 		// A value with no room in its field has spoilt the candidates, so the round runs again.
 		if sizes := s.sizes(); !s.layout.holds(sizes) {
@@ -150,9 +156,10 @@ func (s *search) admit(chunks []chunk) {
 		seen := &s.seen[shard]
 		for i := range chunks {
 			c := &chunks[i]
-			for _, candidate := range c.byShard[shard] {
-				if target := c.targets[int(candidate)*words:][:words]; seen.add(target, hash(target)) {
-					c.fresh[candidate] = true
+			seen.warm(c.byShard[shard])
+			for _, next := range c.byShard[shard] {
+				if seen.add(c.targets[int(next.index)*words:][:words], uint64(next.hash)) {
+					c.fresh[next.index] = true
 				}
 			}
 		}

@@ -154,15 +154,11 @@ func (s *search) count() int { return len(s.parents) }
 func (s *search) state(index int) []uint64 { return s.states[index*s.words : (index+1)*s.words] }
 
 func (s *search) explore(ctx context.Context) Stop {
-	roundStates := min(max(roundMoves/max(len(s.instances), 1), 4*chunkStates), 128*chunkStates)
 	for s.expanded < s.count() {
 		depth, end := len(s.levels)-1, s.count()
 		s.levels = append(s.levels, end)
 		for s.expanded < end {
-			if ctx.Err() != nil {
-				return Interrupted
-			}
-			if stop := s.round(min(s.expanded+roundStates, end), depth); stop != Complete {
+			if stop := s.round(ctx, min(s.expanded+s.roundStates(), end), depth); stop != Complete {
 				return stop
 			}
 			if s.Progress != nil {
@@ -173,9 +169,18 @@ func (s *search) explore(ctx context.Context) Stop {
 	return Complete
 }
 
+// roundStates sizes a round by the most moves that a state has had. It must not
+// depend on the number of workers, since bounds are checked between rounds.
+func (s *search) roundStates() int {
+	return min(max(roundMoves/max(s.mostMoves, 1), chunkStates), 32*chunkStates)
+}
+
 // round visits the states up to end. It returns Complete if the search can go on.
-func (s *search) round(end, depth int) Stop {
-	chunks, failed := s.expandRound(s.expanded, end)
+func (s *search) round(ctx context.Context, end, depth int) Stop {
+	chunks, failed := s.expandRound(ctx, s.expanded, end)
+	if ctx.Err() != nil {
+		return Interrupted
+	}
 	if s.failed = failed; failed != nil {
 		return Failed
 	}
@@ -207,6 +212,7 @@ func (s *search) round(end, depth int) Stop {
 
 // add takes in the tally of a chunk. At the bound on depth, a transition is one step too far.
 func (s *search) add(t *tally, atBound bool) {
+	s.mostMoves = max(s.mostMoves, t.mostMoves)
 	for rule, at := range t.first {
 		s.triggered[rule] += t.triggered[rule]
 		switch {

@@ -3,7 +3,7 @@ package search
 import "slices"
 
 const (
-	shardBits = 6
+	shardBits = 5
 	shards    = 1 << shardBits
 )
 
@@ -15,7 +15,8 @@ type table struct {
 	cells        []uint64
 	words, count int
 	mask         uint64
-	_            [16]byte // One table to a cache line.
+	warmth       uint64
+	_            [8]byte // One table to a cache line.
 }
 
 func newTable(words, places int) table {
@@ -39,6 +40,16 @@ func (t *table) add(state []uint64, hash uint64) bool {
 	}
 }
 
+// warm loads the cells that the candidates will need. These loads do not wait for
+// each other, as those of add do. Their sum is kept only so that they are compiled.
+func (t *table) warm(candidates []candidate) {
+	var sum uint64
+	for _, c := range candidates {
+		sum += t.cells[int(uint64(c.hash)&t.mask)*t.words]
+	}
+	t.warmth = sum
+}
+
 func (t *table) grow() {
 	larger := newTable(t.words, 2*int(t.mask+1))
 	for state := range slices.Chunk(t.cells, t.words) {
@@ -60,4 +71,20 @@ func newSeen(states []uint64, words int) *[shards]table {
 		seen[shardOf(h)].add(state, h)
 	}
 	return &seen
+}
+
+// recent holds some of the states that a worker has offered already. It fits the
+// processor's cache, and spares the seen set most repeats.
+type recent []uint64
+
+const recentStates = 1 << 15
+
+// add reports whether the state was missing.
+func (r recent) add(state []uint64, hash uint64) bool {
+	cell := r[int(hash%recentStates)*len(state):][:len(state)]
+	var difference uint64
+	for i, word := range state {
+		difference, cell[i] = difference|(cell[i]^word), word
+	}
+	return difference != 0
 }

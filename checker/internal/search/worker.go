@@ -64,6 +64,7 @@ type worker struct {
 	truths       memo[design.Truth]
 	observations map[[2]uint32]*observation
 	fired        map[*design.Action]bool
+	recent       recent
 
 	// transitions and targets are the latest successors, side by side.
 	transitions []transition
@@ -73,6 +74,7 @@ type worker struct {
 func newWorker(p *plan, m *machine.Machine) *worker {
 	w := &worker{plan: p, machine: m.Fork(), fired: map[*design.Action]bool{}}
 	w.forget()
+	w.relay()
 	return w
 }
 
@@ -82,8 +84,9 @@ func (w *worker) forget() {
 	w.observations = map[[2]uint32]*observation{}
 }
 
-// relay brings the memo into a new layout.
+// relay brings the worker into a new layout.
 func (w *worker) relay() {
+	w.recent = make(recent, recentStates*w.words)
 	for _, outcomes := range w.outcomes.results {
 		for i := range outcomes {
 			outcomes[i].lay(w.layout)
