@@ -1,8 +1,10 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/reentry/reentry/checker/internal/search"
@@ -46,28 +48,42 @@ type MatrixCell struct {
 // alone. It also asks whether `done` can always be reached with no further fault.
 // The report has the shortest finding for each design and rule.
 func FaultMatrix(ctx context.Context, designs []*spec.Design, options SearchOptions) (*Report, error) {
-	if options.MaxFaults != nil && *options.MaxFaults == 0 {
-		return nil, errors.New("a fault matrix needs at least one fault in a run")
+	if len(designs) == 0 || options.MaxFaults != nil && *options.MaxFaults == 0 {
+		return nil, errors.New("a fault matrix needs a design, and at least one fault in a run")
 	}
 	report := &Report{Search: &SearchSummary{}}
-	for _, d := range designs {
-		matrix, err := report.addMatrix(ctx, d, options)
+	names := distinctNames(designs)
+	for i, d := range designs {
+		matrix, err := report.addMatrix(ctx, d, names[i], options)
 		if err != nil {
 			return nil, err
 		}
-		if report.Matrix = append(report.Matrix, matrix); report.Search.Subject != "" {
-			report.Search.Subject += ", "
-		}
-		report.Search.Subject += matrix.Design
+		report.Matrix = append(report.Matrix, matrix)
+	}
+	if report.Search.Subject = names[0]; len(names) > 1 {
+		report.Search.Subject = fmt.Sprintf("%d designs", len(names))
 	}
 	report.requireTriggered(options.Require)
 	report.Verdict = verdictOf(report, options.FailOn)
 	return report, nil
 }
 
-func (r *Report) addMatrix(ctx context.Context, d *spec.Design, options SearchOptions) (Matrix, error) {
+// distinctNames gives the files of designs that have the same name.
+func distinctNames(designs []*spec.Design) []string {
+	var names []string
+	for _, d := range designs {
+		name := d.Compiled().Name
+		if slices.ContainsFunc(designs, func(other *spec.Design) bool { return other != d && other.Compiled().Name == name }) {
+			name = d.Compiled().File.Name
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+func (r *Report) addMatrix(ctx context.Context, d *spec.Design, name string, options SearchOptions) (Matrix, error) {
 	compiled := d.Compiled()
-	matrix := Matrix{Design: compiled.Name, File: compiled.File.Name}
+	matrix := Matrix{Design: name, File: compiled.File.Name}
 	injected := []machine.Faults{{Max: new(0)}}
 	for _, action := range compiled.Actions {
 		if action.Fault {
@@ -79,9 +95,12 @@ func (r *Report) addMatrix(ctx context.Context, d *spec.Design, options SearchOp
 		if err != nil {
 			return matrix, err
 		}
-		row := t.row(ctx)
+		stopped, row := ctx.Err() != nil, t.row(ctx)
+		if stopped && len(r.Doubts) > 0 {
+			t.report.Doubts = nil // The row that was interrupted has said so.
+		}
 		matrix.Rows = append(matrix.Rows, row)
-		r.addRow(t.report, row)
+		r.addRow(name, t.report, row)
 	}
 	for column := range matrix.Rows[0].Cells {
 		var shortest *Finding
@@ -137,7 +156,7 @@ func (t *trial) addFinish(result search.Result) {
 }
 
 // addRow adds what qualifies the report of one row.
-func (r *Report) addRow(of *Report, row MatrixRow) {
+func (r *Report) addRow(name string, of *Report, row MatrixRow) {
 	r.Search.States, r.Search.Depth = r.Search.States+row.States, max(r.Search.Depth, of.Search.Depth)
 	for _, rule := range of.Rules {
 		if r.rule(rule.ID) == nil {
@@ -145,12 +164,8 @@ func (r *Report) addRow(of *Report, row MatrixRow) {
 		}
 		r.rule(rule.ID).Triggered += rule.Triggered
 	}
-	name := of.Search.Subject + " with " + row.Fault
-	if row.Fault == "" {
-		name += "no fault"
-	}
 	for _, doubt := range of.Doubts {
-		r.Doubts = append(r.Doubts, name+": "+doubt)
+		r.Doubts = append(r.Doubts, name+" with "+cmp.Or(row.Fault, "no fault")+": "+doubt)
 	}
 	if len(r.Errors) == 0 {
 		r.Errors = of.Errors // One mistake fails in most rows.

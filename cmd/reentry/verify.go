@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -71,11 +70,8 @@ func (v *verify) compare(paths []string) (status, error) {
 	if err := v.prepare(); err != nil {
 		return unusable, err
 	}
-	designs, errs := make([]*spec.Design, len(paths)), make([]error, len(paths))
-	for i, path := range paths {
-		designs[i], errs[i] = v.config.LoadDesign(path, v.set)
-	}
-	if err := errors.Join(errs...); err != nil {
+	designs, err := v.config.LoadDesigns(paths, v.set)
+	if err != nil {
 		return unusable, err
 	}
 	ctx, stop := interruptible()

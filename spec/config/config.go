@@ -4,8 +4,7 @@ package config
 import (
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/source"
 )
@@ -49,7 +48,7 @@ func Load(path string) (Config, error) {
 		SkipRules: list(fields.Get("skip-rules"), source.Node.String),
 		Require:   list(fields.Get("require"), source.Node.String),
 		Severity:  mapping(fields.Get("severity"), policy.Severity),
-		Params:    mapping(fields.Get("params"), paramText),
+		Params:    mapping(fields.Get("params"), expr.OverrideText),
 		Baseline:  beside(fields.Get("baseline")),
 		NoBuiltin: fields.Get("no-builtin").Bool(),
 		Redact:    fields.Get("redact").Bool(),
@@ -74,16 +73,4 @@ func mapping(node source.Node, read func(source.Node) string) map[string]string 
 		values[key.String()] = read(value)
 	}
 	return values
-}
-
-// paramText returns a value as it would be given on the command line.
-func paramText(node source.Node) string {
-	if !node.IsList() && !node.IsMapping() {
-		return node.String()
-	}
-	text, err := json.Marshal(node.Value())
-	if err != nil {
-		node.Failf("this value cannot be a parameter: %v", err)
-	}
-	return string(text)
 }

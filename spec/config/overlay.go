@@ -8,6 +8,7 @@ import (
 
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/builtin"
+	"github.com/reentry/reentry/spec/suggest"
 )
 
 // Overlay returns c with the command line's settings on top. Lists add up,
@@ -60,6 +61,28 @@ func (c Config) LoadDesign(path string, params map[string]string) (*spec.Design,
 		}
 	}
 	return design.Select(named, c.selection())
+}
+
+// LoadDesigns is LoadDesign for several. Each parameter applies to those that have it.
+func (c Config) LoadDesigns(paths []string, params map[string]string) ([]*spec.Design, error) {
+	designs, errs := make([]*spec.Design, len(paths)), make([]error, len(paths))
+	var known []string
+	for i, path := range paths {
+		if designs[i], errs[i] = c.LoadDesign(path, nil); errs[i] != nil {
+			continue
+		}
+		own, names := maps.Clone(params), designs[i].Compiled().Params
+		maps.DeleteFunc(own, func(name, _ string) bool { return !slices.Contains(names, name) })
+		if known = append(known, names...); len(own) > 0 {
+			designs[i], errs[i] = c.LoadDesign(path, own)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if !slices.Contains(known, name) && errors.Join(errs...) == nil {
+			return nil, suggest.Unknown("parameter", name, known)
+		}
+	}
+	return designs, errors.Join(errs...)
 }
 
 func (c Config) selection() spec.Selection {

@@ -20,14 +20,15 @@ func (p *parser) action(e *entry) *Action {
 		e.key.Failf("%q cannot be the name of an action", e.name).WithHint("use letters, digits and _ - .")
 	}
 	action := &Action{Name: e.name, Fault: e.fields.Get("fault").Bool()}
-	guards := maps.Clone(p.scope)
-	action.Each = p.choices(guards, e.fields.Get("each"))
-	effects := maps.Clone(guards)
+	scope := maps.Clone(p.scope)
+	action.Each = p.choices(scope, e.fields.Get("each"))
+	effects := maps.Clone(scope)
 	for _, variable := range p.design.Variables {
 		effects["previous."+variable.Name] = variable.Type
 	}
-	add := func(fields source.Fields, prefix string) {
-		action.when = append(action.when, conditions(guards, fields.Get(prefix+"when"))...)
+	add := func(part *entry, prefix string) {
+		fields := part.fields
+		action.when = append(action.when, guards(scope, part.value, fields, prefix+"when")...)
 		for _, item := range oneOrMore(fields.Get(prefix + "do")) {
 			action.do = append(action.do, p.assignment(effects, item))
 		}
@@ -35,7 +36,7 @@ func (p *parser) action(e *entry) *Action {
 			action.emit = append(action.emit, p.emission(maps.Clone(effects), item))
 		}
 	}
-	add(e.fields, "")
+	add(e, "")
 	for _, amendment := range e.amendments {
 		add(amendment, "also_")
 	}

@@ -60,9 +60,9 @@ func (p *parser) emission(scope expr.Scope, node source.Node) emission {
 		}
 	}
 	e.each = p.choices(scope, fields.Get("each"))
-	e.when = conditions(scope, fields.Get("when"))
+	e.when = guards(scope, node, fields, "when")
 	for _, name := range slices.Sorted(maps.Keys(setters)) {
-		if value, typ := fields.Get(name), policy.Fields[name].Type; value.Present() {
+		if value, typ := fields.Get(name), policy.Fields[name].Type; value.Present() && (typ != cel.StringType || !isEmptyString(value)) {
 			e.fields = append(e.fields, eventField{compile(scope, value, typ), typ, setters[name]})
 		}
 	}

@@ -93,7 +93,7 @@ type entry struct {
 	key, value source.Node
 	fields     source.Fields
 	// amendments are the also_ entries that later layers gave for an action.
-	amendments []source.Fields
+	amendments []*entry
 }
 
 // section holds entries in the order in which their names first came.
@@ -188,7 +188,7 @@ func (m *merged) addAction(action *entry) {
 		}
 	}
 	if base := m.actions.find(action.name); base >= 0 {
-		m.actions[base].amendments = append(m.actions[base].amendments, action.fields)
+		m.actions[base].amendments = append(m.actions[base].amendments, action)
 	} else {
 		action.key.Unknown("action to amend", action.name, m.actions.names())
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
-	"github.com/reentry/reentry/spec/source"
 	"github.com/reentry/reentry/spec/suggest"
 )
 
@@ -119,42 +117,4 @@ func (p *parser) declareKinds() {
 	for _, kind := range kinds {
 		p.kinds = append(p.kinds, string(kind))
 	}
-}
-
-var words = regexp.MustCompile(`^\pL[\pL\pN_]*( \pL[\pL\pN_]*)*$`)
-
-// compile type-checks a value. YAML takes the quotes off a string, so it explains
-// the mistakes which follow from that.
-func compile(scope expr.Scope, node source.Node, want *cel.Type) *expr.Expr {
-	if node.IsMapping() || node.IsList() {
-		node.Failf("expected an expression, not a list or a mapping").WithHint(quoteIt)
-		return nil
-	}
-	text := node.Text()
-	value := text.String()
-	_, near := suggest.Closest(value, slices.Collect(maps.Keys(scope)))
-	mayBeText := want == nil || want.Kind() == types.StringKind
-	if mayBeText && words.MatchString(value) && !near && scope[value] == nil && !strings.Contains(value, " in ") && node.Tag() == "!!str" && value != "true" && value != "false" {
-		text.At(0).Failf("unknown name %q", value).WithHint(`values are CEL: for a string write "'` + value + `'", or list a word under names:`)
-		return nil
-	}
-	return scope.Compile(text, want)
-}
-
-const quoteIt = `put it in quotes, since YAML gives ": ", "[" and "{" a meaning of their own`
-
-// oneOrMore returns the items of a list, or else the node itself.
-func oneOrMore(node source.Node) []source.Node {
-	if node.IsList() || !node.Present() {
-		return node.Items()
-	}
-	return []source.Node{node}
-}
-
-func conditions(scope expr.Scope, node source.Node) []*expr.Expr {
-	var all []*expr.Expr
-	for _, item := range oneOrMore(node) {
-		all = append(all, compile(scope, item, cel.BoolType))
-	}
-	return all
 }

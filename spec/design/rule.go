@@ -77,7 +77,7 @@ func (p *parser) invariants(rule *entry) {
 		each.Failf("the each of a rule cannot read the state").WithHint("range over every value that can occur, or use all() in the invariant")
 	}
 	var compiled sentence.Sentence
-	if invariant := rule.fields.Require("invariant"); invariant.Present() {
+	if invariant := rule.fields.Require("invariant"); invariant.Present() && !readsOutside(scope, invariant.Text()) {
 		compiled = sentence.Compile(invariant.Text(), scope)
 	}
 	var message expr.Template

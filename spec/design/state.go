@@ -84,7 +84,7 @@ func (p *parser) compileIn(owner *declaration, node source.Node, want *cel.Type)
 }
 
 func (p *parser) definition(d *declaration) {
-	if d.value.IsList() || d.value.IsMapping() && !strings.Contains(firstKey(d.value), "?") {
+	if d.value.IsList() || d.value.IsMapping() {
 		value, typ := p.initial(d, d.value, nil, true)
 		p.declareConstant(d.name, typ, value)
 		return
@@ -192,7 +192,7 @@ func (p *parser) literal(d *declaration, node source.Node, constant bool) (ref.V
 			entries[name], keys, values = value, join(keys, keyType), join(values, typ)
 		}
 		return newMap(entries), cel.MapType(join(keys, keys), join(values, values))
-	case node.Tag() == "!!str" && node.String() == "":
+	case isEmptyString(node):
 		return types.String(""), cel.StringType
 	}
 	e := p.compileIn(d, node, nil)

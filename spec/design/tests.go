@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/source"
 )
 
@@ -19,7 +18,7 @@ func (p *parser) test(node source.Node) {
 		Set: map[string]string{}, MaxFaults: count(fields.Get("max_faults")), States: count(fields.Get("states")),
 	}
 	for key, value := range fields.Get("set").Entries() {
-		test.Set[known(key, key.String(), "parameter", p.design.Params)] = flagText(value)
+		test.Set[known(key, key.String(), "parameter", p.design.Params)] = expr.OverrideText(value)
 	}
 	var ids []string
 	for _, rule := range p.design.Rules() {
@@ -56,16 +55,4 @@ func count(node source.Node) *int {
 		node.Failf("expected a whole number, 0 or more")
 	}
 	return &n
-}
-
-// flagText returns a value as --set would give it.
-func flagText(node source.Node) string {
-	if !node.IsList() && !node.IsMapping() {
-		return node.String()
-	}
-	text, err := json.Marshal(node.Value())
-	if err != nil {
-		node.Failf("this value cannot be a parameter: %v", err)
-	}
-	return string(text)
 }

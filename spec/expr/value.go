@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -61,6 +62,18 @@ func Override(name, text string, want *cel.Type) (ref.Val, error) {
 		}
 	}
 	return nil, fmt.Errorf("parameter %s is %s, and %q is not", name, want, text)
+}
+
+// OverrideText returns a value as it would be given on the command line.
+func OverrideText(node source.Node) string {
+	if !node.IsList() && !node.IsMapping() {
+		return node.String()
+	}
+	text, err := json.Marshal(node.Value())
+	if err != nil {
+		node.Failf("this value cannot be a parameter: %v", err)
+	}
+	return string(text)
 }
 
 // Zero returns the value that stands for "not set" in a type.
