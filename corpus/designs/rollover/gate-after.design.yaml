@@ -19,8 +19,8 @@ actions:
     description: The host refuses to let the successor act, and points it at the checkpoint.
     when:
       - phase == checked
-      - "!bound"
-      - "!read"
+      - "!bound"  # why: a second read is safe only while there is a way out if it fails.
+      - "!read"   # why: reading a rejected checkpoint again is safe, but gets nowhere.
     do: [phase = switched, hinted = true]
 
   - name: halt

@@ -1,8 +1,8 @@
 version: 1
 extends: live-only.design.yaml
 description: >
-  The trim also appends a rollback marker to the rollout. After a compaction the marker cuts the summary,
-  and the compacted history brings the prompt back at the next restart.
+  The trim also appends a rollback marker to the rollout. Just after a compaction, a loader that counts the summary as a message
+  cuts that in place of the prompt, and the compacted history brings the prompt back at the next restart.
 
 actions:
   - name: trim

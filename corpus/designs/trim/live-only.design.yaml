@@ -17,5 +17,5 @@ actions:
 tests:
   - name: a restart brings the prompt back
     expect: [undo-is-durable, undone-stays-undone]
-    states: 659
+    states: 541
     steps: [send(p1), trim(p1), restart]

@@ -24,8 +24,8 @@ define:
   # For a trim of one turn: that turn, as a list of one or none, and the turns before it.
   newest: turns.slice(size(kept), size(turns))
   kept: turns.slice(0, math.greatest(0, size(turns) - 1))
-  # A rollback marker says only how many user messages to cut. In a thread that was compacted before,
-  # 0.128.0 and the migration of 0.177.3 count a local summary as one of them.
+  # A rollback marker says only how many user messages to cut. From a thread's second local compaction on,
+  # 0.128.0 and the migration of 0.177.3 count the summary as one of them. Here every compaction is taken to be such a one.
   stored_with_marker: stored.slice(0, math.greatest(0, size(stored) - 1))
 
 actions:
