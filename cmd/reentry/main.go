@@ -50,6 +50,7 @@ func commands() []command {
 		traceCommand,
 		recordCommand,
 
+		fuzzCommand,
 		verifyCommand,
 		driveCommand,
 

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 // store loses its unsaved writes in a crash.
@@ -155,23 +153,9 @@ func TestReplayStopsAtAStepThatIsNotEnabled(t *testing.T) {
 	}
 }
 
-func TestCase(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		result, err := Case(t, newStore, Options{Steps: 30})
-		if err != nil || result.Runs != 1 {
-			t.Fatalf("got %+v, %v", result, err)
-		}
-		for _, f := range result.Failures {
-			if got := fmt.Sprint(f.Steps); got != minima[f.ID] {
-				t.Fatalf("%s: got %s", f.ID, got)
-			}
-		}
-	})
-}
-
 func TestExplainsKeepsDistinctFailuresOfOneRule(t *testing.T) {
 	writes := func(steps []Action, size string) bool {
-		return slices.ContainsFunc(steps, Action{Name: "write", Args: []string{size}}.is)
+		return slices.ContainsFunc(steps, Action{Name: "write", Args: []string{size}}.Is)
 	}
 	result := mustSearch(t, newStore, Options{Runs: 2000, Steps: 12, KeepGoing: true, Explains: func(known, steps []Action) bool {
 		return !writes(known, "2") || writes(steps, "2")

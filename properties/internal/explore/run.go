@@ -95,7 +95,7 @@ func skipping(steps []Action) chooser {
 }
 
 func find(enabled []Action, step Action) (Action, bool) {
-	if i := slices.IndexFunc(enabled, step.is); i >= 0 {
+	if i := slices.IndexFunc(enabled, step.Is); i >= 0 {
 		return enabled[i], true
 	}
 	return Action{}, false

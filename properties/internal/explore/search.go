@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-
-	"pgregory.net/rapid"
 )
 
 // Options bound a search.
@@ -14,6 +12,11 @@ type Options struct {
 	Seed uint64
 	// Runs is the number of interleavings, and Steps the most steps in one.
 	Runs, Steps int
+	// With Stride above 1, the search does only the runs numbered Offset, Offset+Stride
+	// and so on, counted from 0.
+	Offset, Stride int
+	// Enough, if set, is asked before each run whether the search may end there.
+	Enough func() bool
 	// MaxFaults, if set, is the most faults in one run.
 	MaxFaults *int
 	// Weights makes the named actions more or less likely than the others, which have 1.
@@ -28,6 +31,9 @@ type Options struct {
 	// Simpler, if set, gives the actions that shrinking may put in a step's place.
 	// It must not lead in a circle.
 	Simpler func(Action) []Action
+	// Shortcut, if set, gives the shortest steps that the caller knows to fail in this way.
+	// Shrinking tries them, also after the last run.
+	Shortcut func(id string) (steps []Action, known bool)
 	// Progress, if set, is called after every run, also while shrinking.
 	Progress func(Progress)
 }
@@ -72,31 +78,54 @@ type Failure[S System] struct {
 // what was found so far even if the context ends or there is an error.
 func Search[S System](ctx context.Context, start Start[S], opts Options) (Result[S], error) {
 	s := search[S]{start: start, opts: opts, result: Result[S]{Fired: map[string]int{}}}
-	generator := plans(opts.Steps)
-	for s.result.Runs < opts.Runs && (opts.KeepGoing || len(s.result.Failures) == 0) {
-		seed := hash(opts.Seed, strconv.Itoa(s.result.Runs))
-		if err := s.sample(ctx, generator.Example(int(seed))); err != nil {
-			if s.result.Stopped = ctx.Err() != nil; s.result.Stopped {
-				break
-			}
-			return s.result, err
-		}
+	err := s.sampleAll(ctx)
+	if err == nil {
+		err = s.takeShortcuts(ctx)
 	}
-	return s.result, nil
-}
-
-// Case is a search of one run, for a property that rapid.Check calls. It draws
-// the seed from t, so rapid's own flags and fail files count and repeat the cases.
-func Case[S System](t *rapid.T, start Start[S], opts Options) (Result[S], error) {
-	seeds := rapid.Custom(func(t *rapid.T) uint64 { return flip(t, rapid.Bool(), 32) })
-	opts.Seed, opts.Runs = seeds.Draw(t, "seed"), 1
-	return Search(t.Context(), start, opts)
+	if s.result.Stopped = err != nil && ctx.Err() != nil; s.result.Stopped {
+		err = nil
+	}
+	return s.result, err
 }
 
 type search[S System] struct {
 	start  Start[S]
 	opts   Options
 	result Result[S]
+}
+
+func (s *search[S]) sampleAll(ctx context.Context) error {
+	generator := plans(s.opts.Steps)
+	for number := s.opts.Offset; number < s.opts.Runs; number += max(s.opts.Stride, 1) {
+		if !s.opts.KeepGoing && len(s.result.Failures) > 0 || s.opts.Enough != nil && s.opts.Enough() {
+			break
+		}
+		if err := s.sample(ctx, generator.Example(int(hash(s.opts.Seed, strconv.Itoa(number))))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeShortcuts shrinks again each failure to which later runs have shown another way.
+func (s *search[S]) takeShortcuts(ctx context.Context) error {
+	for i := range s.result.Failures {
+		if _, known := s.shortcut(&s.result.Failures[i]); known {
+			if err := s.shrink(ctx, &s.result.Failures[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// shortcut returns other steps than the failure's, and no more of them.
+func (s *search[S]) shortcut(failure *Failure[S]) ([]Action, bool) {
+	if s.opts.Shortcut == nil {
+		return nil, false
+	}
+	steps, known := s.opts.Shortcut(failure.ID)
+	return steps, known && len(steps) <= len(failure.Steps) && !slices.EqualFunc(steps, failure.Steps, Action.Is)
 }
 
 // sample does one random run, and shrinks each new failure in it.
@@ -109,6 +138,9 @@ func (s *search[S]) sample(ctx context.Context, p plan) error {
 	s.result.Steps += len(run.Steps)
 	for _, step := range run.Steps {
 		s.result.Fired[step.Name]++
+	}
+	if counter, ok := System(run.System).(Counter); ok {
+		counter.Count()
 	}
 	s.report("", 0)
 

@@ -2,17 +2,23 @@ package explore
 
 import (
 	"context"
+	"crypto/sha256"
 	"iter"
 	"slices"
-	"strings"
 )
 
 // shrink replaces the failure's run by shorter ones that break the same rule, then
 // confirms the last. No clock is involved, so the result is the same on any machine.
 func (s *search[S]) shrink(ctx context.Context, failure *Failure[S]) error {
-	k := shrinker[S]{search: s, failure: failure, tried: map[string]bool{}}
+	k := shrinker[S]{search: s, failure: failure, tried: map[digest]bool{}}
+	failure.Minimal, failure.Confirmed = false, false
 	for {
 		before := key(failure.Steps)
+		if steps, known := s.shortcut(failure); known {
+			if _, err := k.try(ctx, steps); err != nil {
+				return err
+			}
+		}
 		if err := k.removeChunks(ctx); err != nil {
 			return err
 		}
@@ -40,8 +46,13 @@ func (s *search[S]) shrink(ctx context.Context, failure *Failure[S]) error {
 type shrinker[S System] struct {
 	*search[S]
 	failure *Failure[S]
-	tried   map[string]bool
+	tried   map[digest]bool
+	// rewritten counts the steps in the candidates of rewrite.
+	rewritten int
 }
+
+// mostRewritten bounds rewrite, whose work grows with the cube of a run's length.
+const mostRewritten = 50_000
 
 // removeChunks tries the run without each half, then each quarter, down to each
 // step. It works from the end, where a removal disturbs the fewest other steps.
@@ -79,6 +90,9 @@ func (k *shrinker[S]) simplify(ctx context.Context) error {
 func (k *shrinker[S]) rewrite(ctx context.Context) error {
 	for _, edits := range []iter.Seq[[]Action]{withoutPairs(k.failure.Steps), replacements(k.failure.Run)} {
 		for candidate := range edits {
+			if k.rewritten += len(candidate); k.rewritten > mostRewritten {
+				return nil
+			}
 			if shorter, err := k.try(ctx, candidate); shorter || err != nil {
 				return err
 			}
@@ -144,11 +158,12 @@ func without(steps []Action, from, to int) []Action {
 	return slices.Concat(steps[:from], steps[to:])
 }
 
-func key(steps []Action) string {
-	var b strings.Builder
+type digest [sha256.Size]byte
+
+func key(steps []Action) digest {
+	var text []byte
 	for _, step := range steps {
-		b.WriteString(step.String())
-		b.WriteByte(0)
+		text = append(append(text, step.String()...), 0)
 	}
-	return b.String()
+	return sha256.Sum256(text)
 }

@@ -26,7 +26,8 @@ func (a Action) String() string {
 	return a.Name + "(" + strings.Join(a.Args, ", ") + ")"
 }
 
-func (a Action) is(b Action) bool { return a.Name == b.Name && slices.Equal(a.Args, b.Args) }
+// Is reports whether two actions have the same name and arguments.
+func (a Action) Is(b Action) bool { return a.Name == b.Name && slices.Equal(a.Args, b.Args) }
 
 // System is one run of what is under test. A failure is named by an id, which is
 // all that the search compares: two failures with one id are the same failure.
@@ -44,6 +45,10 @@ type System interface {
 	Close() error
 }
 
+// Counter is a System that keeps coverage of its own. Count is called after a
+// random run, and never after one that shrinking made.
+type Counter interface{ Count() }
+
 // Start begins a new run from the initial state.
 type Start[S System] func(context.Context) (S, error)
 
@@ -57,3 +62,7 @@ type StepError struct {
 func (e *StepError) Error() string { return e.Err.Error() }
 
 func (e *StepError) Unwrap() error { return e.Err }
+
+// Broken is the id under which a system can return an error of its own as a failure,
+// to have its steps shrunk. No rule has this id.
+const Broken = "an error"

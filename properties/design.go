@@ -1,0 +1,107 @@
+package properties
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/properties/internal/graph"
+	"github.com/reentry/reentry/spec"
+)
+
+// Design returns a design as a subject. It is safe for concurrent use, and keeps
+// the steps that it has evaluated, so a second search of it is faster.
+func Design(design *spec.Design) Subject { return &designSubject{design: design} }
+
+type designSubject struct {
+	design *spec.Design
+	// idle is the graph of the latest search to end.
+	idle atomic.Pointer[graph.Graph]
+}
+
+func (d *designSubject) graphFor(maxFaults *int) *graph.Graph {
+	if g := d.idle.Swap(nil); g != nil && sameBound(g.Machine.Faults.Max, maxFaults) {
+		return g
+	}
+	if maxFaults != nil {
+		maxFaults = new(*maxFaults) // The caller may go on to change its own.
+	}
+	return graph.New(machine.New(d.design.Compiled(), machine.Faults{Max: maxFaults}))
+}
+
+func sameBound(a, b *int) bool { return a == b || a != nil && b != nil && *a == *b }
+
+func (d *designSubject) fuzz(ctx context.Context, options Options) (*checker.Report, error) {
+	g := d.graphFor(options.MaxFaults)
+	defer d.idle.Store(g)
+	m := g.Machine
+	s, err := newSample(m.Design.Name, m.Rules, options)
+	if err != nil {
+		return nil, err
+	}
+	g.Begin()
+	plan := s.plan()
+	plan.Shortcut = g.Shortcut
+	fired := s.search(ctx, func(context.Context) (run, error) { return &designRun{g.Walk(), d.design, s}, nil }, plan)
+
+	for _, action := range m.Design.Actions {
+		if fired[action.Name] == 0 {
+			s.report.Search.IdleActions = append(s.report.Search.IdleActions, action.Name)
+		}
+	}
+	if !s.broken {
+		remarkOnUndecided(s, m)
+	}
+	return s.conclude(), nil
+}
+
+// remarkOnUndecided names what only a search of every state can tell.
+func remarkOnUndecided(s *sample, m *machine.Machine) {
+	var unreached []string
+	for _, goal := range m.Goals {
+		if s.timesTriggered(goal.Rule) == 0 {
+			unreached = append(unreached, goal.Rule)
+		}
+	}
+	if len(unreached) > 0 {
+		s.remark("No run reached %s. Only verify can tell that a `sometimes` is unreachable.", strings.Join(unreached, ", "))
+	}
+	if m.Awaits() {
+		s.remark("An `eventually` was judged only where no action was left. verify judges it in every state.")
+	}
+}
+
+type designRun struct {
+	*graph.Walk
+	design *spec.Design
+	sample *sample
+}
+
+// Count implements explore.Counter.
+func (r *designRun) Count() {
+	r.AddTriggered(r.sample.triggered)
+	r.sample.effort += r.Fresh
+	r.sample.broken = r.Err() != nil
+}
+
+// finding takes the steps again with no graph, whose states hold the evidence of other runs.
+func (r *designRun) finding(ctx context.Context, id string) (checker.Finding, error) {
+	saved := checker.Finding{Rule: id}
+	for _, move := range r.Moves() {
+		saved.Steps = append(saved.Steps, checker.Step{Action: move.Action.Name, Args: move.NamedArgs()})
+	}
+	replayed, err := checker.Replay(ctx, r.design, saved, checker.SearchOptions{MaxFaults: r.sample.options.MaxFaults})
+	if err != nil {
+		return saved, err
+	}
+	for _, finding := range replayed.Findings {
+		if finding.Rule == id {
+			return finding, nil
+		}
+	}
+	return saved, &machine.Error{Moves: r.Moves(), Err: fmt.Errorf("%s failed once, and not when the steps were taken again; "+
+		"sort the keys of any map that an expression builds and then loops over, since they come in no fixed order", id)}
+}
