@@ -52,38 +52,45 @@ func hash(seed uint64, label string) uint64 {
 // but leave some actions out reach states that an even mix almost never does.
 var swarmWeights = [...]float64{0.001, 0.001, 1, 1, 1, 1, 4, 4}
 
+// share is the weight of one name in a run, and how many enabled actions divide it.
+type share struct{ weight, variants float64 }
+
 // chooser follows the plan. A name's weight is shared among its arguments, so an
 // action with many of them does not crowd out the others.
 func (p plan) chooser(base map[string]float64) chooser {
-	weights := map[string]float64{}
-	weight := func(name string) float64 {
-		w, known := weights[name]
-		if !known {
-			w = swarmWeights[hash(p.swarm, name)%uint64(len(swarmWeights))]
+	byName := map[string]*share{}
+	shareOf := func(name string) *share {
+		s := byName[name]
+		if s == nil {
+			s = &share{weight: swarmWeights[hash(p.swarm, name)%uint64(len(swarmWeights))]}
 			if factor, ok := base[name]; ok {
-				w *= factor
+				s.weight *= factor
 			}
-			weights[name] = w
+			byName[name] = s
 		}
-		return w
+		return s
 	}
-	variants := map[string]float64{}
+	var shares []*share
 	return func(enabled []Action) (Action, bool) {
 		if len(enabled) == 0 || len(p.rolls) == 0 {
 			return Action{}, false
 		}
-		clear(variants)
+		for _, s := range shares {
+			s.variants = 0
+		}
+		shares = shares[:0]
 		total := 0.0
 		for _, action := range enabled {
-			if variants[action.Name]++; variants[action.Name] == 1 {
-				total += weight(action.Name)
+			s := shareOf(action.Name)
+			if shares, s.variants = append(shares, s), s.variants+1; s.variants == 1 {
+				total += s.weight
 			}
 		}
 		point := total * float64(p.rolls[0]) / (1 << rollBits)
 		p.rolls = p.rolls[1:]
-		for _, action := range enabled {
-			if point -= weight(action.Name) / variants[action.Name]; point < 0 {
-				return action, true
+		for i, s := range shares {
+			if point -= s.weight / s.variants; point < 0 {
+				return enabled[i], true
 			}
 		}
 		return enabled[len(enabled)-1], true

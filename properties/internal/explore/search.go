@@ -32,7 +32,7 @@ type Options struct {
 	// It must not lead in a circle.
 	Simpler func(Action) []Action
 	// Shortcut, if set, gives the shortest steps that the caller knows to fail in this way.
-	// Shrinking tries them, also after the last run.
+	// Shrinking tries them, also after the last run. It does not go with Explains.
 	Shortcut func(id string) (steps []Action, known bool)
 	// Progress, if set, is called after every run, also while shrinking.
 	Progress func(Progress)

@@ -112,7 +112,7 @@ func (k *shrinker[S]) try(ctx context.Context, candidate []Action) (kept bool, e
 
 	next := limitFaults(k.opts.MaxFaults, skipping(candidate))
 	run, err := execute(ctx, k.start, next, func(id string, steps []Action) bool {
-		return id == k.failure.ID && k.isNew(id, steps)
+		return id == k.failure.ID && (k.opts.Explains == nil || k.isNew(id, steps))
 	})
 	if err != nil {
 		return false, err
