@@ -97,7 +97,7 @@ func always(actions ...properties.Action) properties.Subject {
 }
 
 func TestErrorsOfAnImplementation(t *testing.T) {
-	const steps = "\n   1. count\n   2. count\n   3. count"
+	const steps = "\nreached by these steps:\n   1. count\n   2. count\n   3. count"
 	idle := emitting("idle", events.TurnStarted)
 	for _, c := range []struct {
 		subject      properties.Subject

@@ -49,7 +49,7 @@ func guarded(call func() error) (err error) {
 		if value := recover(); value != nil {
 			_, frames, _ := strings.Cut(string(debug.Stack()), "\npanic(")
 			frames, _, _ = strings.Cut(frames, "\ngithub.com/reentry/reentry/properties.")
-			lines := strings.Split(frames, "\n")
+			lines := strings.Split(strings.ReplaceAll(frames, "\t", "    "), "\n")
 			err = fmt.Errorf("panic: %v\n%s", value, strings.Join(lines[min(2, len(lines)):], "\n"))
 		}
 	}()
@@ -176,7 +176,10 @@ func (r *systemRun) Count() {
 func (r *systemRun) Err() error { return r.withSteps(r.err) }
 
 func (r *systemRun) withSteps(err error) error {
-	return fmt.Errorf("%w\n%s", err, report.Steps(r.steps))
+	if len(r.steps) == 0 {
+		return fmt.Errorf("%w\nin the initial state", err)
+	}
+	return fmt.Errorf("%w\nreached by these steps:\n%s", err, report.Steps(r.steps))
 }
 
 func (r *systemRun) finding(_ context.Context, id string) (checker.Finding, error) {
