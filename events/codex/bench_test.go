@@ -2,9 +2,13 @@ package codex_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/codex"
+	"github.com/reentry/reentry/events/logfile"
 )
 
 func prompt(i int) string { return fmt.Sprintf("explain step %d of the importer", i) }
@@ -83,4 +87,40 @@ func timeCheck(b *testing.B, h *home) {
 			b.Fatalf("%.2000s: %v", fmt.Sprint(report), err)
 		}
 	}
+}
+
+// BenchmarkReaderMemory reports what the reader alone holds at the end of a long thread.
+func BenchmarkReaderMemory(b *testing.B) {
+	const prompts = 50_000
+	r := newHome(b).legacy(current)
+	for i := range prompts {
+		r.turns(prompt(i))
+	}
+	for b.Loop() {
+		before, sink := liveHeap(), &heapAtEnd{}
+		if err := codex.Plan([]*logfile.File{inMemory(r.name, r.Bytes())})[0].Read(logfile.Options{}, sink); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric((sink.bytes-before)/prompts, "B/prompt")
+	}
+}
+
+type heapAtEnd struct {
+	logfile.Discard
+	bytes float64
+}
+
+func (h *heapAtEnd) Emit(event *events.Event) {
+	if event.Kind == events.HistoryRestored {
+		h.bytes = liveHeap()
+	}
+}
+
+func liveHeap() float64 {
+	// The second collection empties the pools.
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/reentry/reentry/events/jsonl"
@@ -21,11 +22,25 @@ func hasEffect(namespace, name string, arguments jsonl.Raw) bool {
 	if name != "exec_command" && name != "shell_command" {
 		return !recoveryNamespaces[namespace] && !readingTools[name]
 	}
+	if startsWithOtherProgram(arguments) {
+		return true
+	}
 	var shell struct {
 		Cmd     string `json:"cmd"`
 		Command string `json:"command"`
 	}
 	return jsonl.Raw(arguments.Text()).Decode(&shell) != nil || !onlyReads(shell.Cmd+shell.Command)
+}
+
+// startsWithOtherProgram spares most commands the decoding, since their first word decides.
+func startsWithOtherProgram(arguments jsonl.Raw) bool {
+	for _, opening := range []string{`"{\"cmd\":\"`, `"{\"command\":\"`} {
+		if script, ok := bytes.CutPrefix(arguments, []byte(opening)); ok {
+			program, _, _ := bytes.Cut(script, []byte(" "))
+			return len(program) > 0 && !bytes.ContainsAny(program, `\|&;`) && !readingCommands[string(program)] && string(program) != "git"
+		}
+	}
+	return false
 }
 
 // onlyReads accepts pipes and lists of a few well-known commands, and nothing cleverer.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/reentry/reentry/events/codex/internal/wire"
@@ -65,6 +67,21 @@ type firstRecord struct {
 	Message      jsonl.Raw `json:"msg"`
 	Method       jsonl.Raw `json:"method"`
 	Params       jsonl.Raw `json:"params"`
+}
+
+// readHeads uses all cores, since no thread can be read until it is done.
+func readHeads(files []*logfile.File) []*head {
+	heads := make([]*head, len(files))
+	var readers sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
+		readers.Go(func() {
+			for i := first; i < len(files); i += step {
+				heads[i] = readHead(files[i])
+			}
+		})
+	}
+	readers.Wait()
+	return heads
 }
 
 func readHead(f *logfile.File) *head {

@@ -23,10 +23,10 @@ type library struct {
 func shelve(files []*logfile.File) (l *library, traffic []*logfile.File) {
 	l = &library{threads: map[string][]*head{}, byID: map[string]*head{}, copies: map[string][]*head{}}
 	byPath := func(a, b *logfile.File) int { return strings.Compare(a.Path, b.Path) }
-	for _, file := range slices.SortedFunc(slices.Values(files), byPath) {
-		switch h := readHead(file); h.format {
+	for _, h := range readHeads(slices.SortedFunc(slices.Values(files), byPath)) {
+		switch h.format {
 		case trafficFormat:
-			traffic = append(traffic, file)
+			traffic = append(traffic, h.file)
 		case rolloutFormat:
 			l.add(h)
 		}

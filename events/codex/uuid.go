@@ -19,8 +19,11 @@ func parseUUID(s string) (uuid, bool) {
 }
 
 func (id uuid) String() string {
-	s := hex.EncodeToString(id[:])
-	return s[:8] + "-" + s[8:12] + "-" + s[12:16] + "-" + s[16:20] + "-" + s[20:]
+	text := make([]byte, 0, 37)
+	for _, group := range [][]byte{id[:4], id[4:6], id[6:8], id[8:10], id[10:]} {
+		text = append(hex.AppendEncode(text, group), '-')
+	}
+	return string(text[:36])
 }
 
 // isTimeOrdered reports whether s is a UUID of version 7, which sort by age.
