@@ -18,8 +18,8 @@ import (
 // there although no rule needs it.
 const excuse = "# why: "
 
-// A guard that bounds a design leaves it endless when removed.
-const mostMutantStates = 10_000
+// Without a guard, most designs fail within a few states, and some have no end.
+const fewStates, manyStates = 300, 10_000
 
 // TestEveryGuardIsNeeded removes each guard of each holding design in turn,
 // inherited ones too. It also shows that no rule in force is idle: each is
@@ -39,18 +39,9 @@ func TestEveryGuardIsNeeded(t *testing.T) {
 			}
 			var caught []string
 			for _, g := range layers.guards() {
-				if strings.HasPrefix(g.node.LineComment, excuse) {
-					continue
+				if !strings.HasPrefix(g.node.LineComment, excuse) {
+					caught = append(caught, layers.violatedWithout(t, g, folder)...)
 				}
-				original, parts := *g.node, conjuncts(g.node.Value)
-				for i, part := range parts {
-					g.node.SetString(strings.Join(slices.Replace(slices.Clone(parts), i, i+1, "true"), " && "))
-					report := verify(t, loadDesign(t, layers.write(t, folder)), checker.SearchOptions{MaxStates: mostMutantStates})
-					if caught = append(caught, violated(report)...); report.Verdict != checker.Fail {
-						t.Errorf("%s:%d: without %q in %s, the verdict is %s; remove it, or add %q", g.file, original.Line, part, g.owner, report.Verdict, excuse+"...")
-					}
-				}
-				*g.node = original
 			}
 			for _, rule := range whole.Rules {
 				if rule.Triggered == 0 && !slices.Contains(caught, rule.ID) {
@@ -59,6 +50,26 @@ func TestEveryGuardIsNeeded(t *testing.T) {
 			}
 		})
 	}
+}
+
+// violatedWithout requires the design to fail without each part of a guard, and returns the rules that it then violates.
+func (ls layers) violatedWithout(t *testing.T, g guard, folder string) (rules []string) {
+	t.Helper()
+	original, parts := *g.node, conjuncts(g.node.Value)
+	defer func() { *g.node = original }()
+	for i, part := range parts {
+		g.node.SetString(strings.Join(slices.Replace(slices.Clone(parts), i, i+1, "true"), " && "))
+		mutant := loadDesign(t, ls.write(t, folder))
+		report := verify(t, mutant, checker.SearchOptions{MaxStates: fewStates})
+		if report.Verdict == checker.Inconclusive {
+			report = verify(t, mutant, checker.SearchOptions{MaxStates: manyStates})
+		}
+		if report.Verdict != checker.Fail {
+			t.Errorf("%s:%d: without %q in %s, the verdict is %s; remove it, or add %q", g.file, original.Line, part, g.owner, report.Verdict, excuse+"...")
+		}
+		rules = append(rules, violated(report)...)
+	}
+	return rules
 }
 
 // conjuncts splits a condition at each && that is its outermost operator.

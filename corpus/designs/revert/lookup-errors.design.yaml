@@ -2,7 +2,8 @@ version: 1
 extends: keep-sources.design.yaml
 description: >
   A lookup can also just fail: a time-out, a file that cannot be opened. Unlike a source that is confirmed missing, that proves
-  nothing, so the client does not refuse. It falls back to saving the cursor unchecked, and that lets a dead cursor through.
+  nothing, so the client does not refuse. It falls back to saving the cursor unchecked. That works for a turn that
+  a resume can reach, and lets a dead cursor through for any other: one behind a compaction, or from before a fork.
 
 actions:
   # A lookup that errors is no cursor.checked. As in hidden-cursor, there is no cursor.published either.

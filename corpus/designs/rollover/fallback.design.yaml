@@ -7,12 +7,12 @@ description: >
 drop: [write_again, halt]
 
 state:
-  transcript: {type: list(string), init: []}
+  transcript: {type: list(string), init: []}  # The old window, which stays in the log.
 
 actions:
   - name: switch
     also_do: [transcript = previous.context]
-    also_emit: [{kind: fallback.declared}]
+    also_emit: [{kind: fallback.declared}]  # For the successor. It comes too late to excuse an unverified switch.
 
   - name: compact_instead
     when:

@@ -7,7 +7,7 @@ description: >
 drop: [halt]
 
 state:
-  old_window: {type: list(string), init: []}
+  old_window: {type: list(string), init: []}  # On disk, so it outlasts a crash.
 
 actions:
   - name: verify

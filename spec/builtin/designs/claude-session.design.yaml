@@ -19,7 +19,7 @@ state:
   running: true
   # The client.
   session: s1
-  cursor: none
+  cursor: none  # Saved until the next row is written, since a resume at a cursor leaves no mark in the file.
   turns: earlier_turns
   unsent: later_turns
   picked: {type: list(string), init: []}  # One turn, or none.
