@@ -111,17 +111,22 @@ func (p page) list(lead string, items []string) {
 }
 
 func (p page) fill(lead string, words []string) {
-	line := ""
-	for _, word := range words {
-		if line != "" && width(lead)+width(line)+width(word) > pageWidth {
-			p.linef("%s%s", lead, line)
-			lead, line = strings.Repeat(" ", width(lead)), ""
-		}
-		line += word + " "
-	}
-	if line != "" {
+	for _, line := range breakLines(words, pageWidth-width(lead)) {
 		p.linef("%s%s", lead, line)
+		lead = strings.Repeat(" ", width(lead))
 	}
+}
+
+func breakLines(words []string, columns int) []string {
+	var lines []string
+	for _, word := range words {
+		if last := len(lines) - 1; last >= 0 && width(lines[last])+1+width(word) <= columns {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }
 
 func width(text string) int { return utf8.RuneCountInString(text) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/history"
@@ -77,7 +78,8 @@ func (p page) fates(t checker.Restoration) {
 		totals = append(totals, Number(counts[fate])+" "+string(fate))
 	}
 	if len(totals) == 0 {
-		totals = []string{"none was recorded"}
+		p.line("  The thread has no prompts.")
+		return
 	}
-	p.list("  The model gets "+Count(len(t.Prompts), "prompt")+": ", totals)
+	p.linef("  %s. The model gets %s word for word.", strings.Join(totals, ", "), Count(len(t.Prompts), "prompt"))
 }

@@ -93,7 +93,7 @@ func asides(r *checker.Report) []aside {
 	}
 	if r.Logs == nil || r.Logs.Events > 0 {
 		triggered, idle, undecided := ruleCoverage(r.Rules)
-		add("triggered", triggered...)
+		add("checked", triggered...)
 		add("never triggered", idle...)
 		add("not decided", undecided...)
 	}

@@ -89,11 +89,13 @@ func (p page) evidence(f checker.Finding) {
 		if e.Line > 0 {
 			number = strconv.Itoa(e.Line)
 		}
-		remarks := slices.DeleteFunc([]string{quoted(e.Text), e.Detail}, func(text string) bool { return text == "" })
-		remarks = append(remarks, "")
+		remarks := breakLines(strings.Fields(e.Detail), max(pageWidth-labelWidth-10, 40))
+		if e.Text != "" || len(remarks) == 0 {
+			remarks = slices.Insert(remarks, 0, quoted(e.Text))
+		}
 		p.linef("%s %s %s  %s", p.paint(blue, fmt.Sprintf("%5s", number)), bar, label, remarks[0])
-		if len(remarks) > 2 {
-			p.linef("      %s %*s  %s", bar, labelWidth, "", remarks[1])
+		for _, remark := range remarks[1:] {
+			p.linef("      %s %*s  %s", bar, labelWidth, "", remark)
 		}
 	}
 }

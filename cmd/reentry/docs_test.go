@@ -62,7 +62,7 @@ func sessionOf(page string) (script string, commands []shown) {
 	return script + "true\n", commands
 }
 
-// fits compares lines, where "..." stands for any number of them.
+// fits compares lines, where "..." stands for any number of them, or for the rest of one.
 func fits(got, want []string) bool {
 	switch {
 	case len(want) == 0:
@@ -70,7 +70,8 @@ func fits(got, want []string) bool {
 	case strings.TrimSpace(want[0]) == "...":
 		return fits(got, want[1:]) || len(got) > 0 && fits(got[1:], want)
 	}
-	return len(got) > 0 && got[0] == want[0] && fits(got[1:], want[1:])
+	start, open := strings.CutSuffix(want[0], " ...")
+	return len(got) > 0 && (got[0] == want[0] || open && strings.HasPrefix(got[0], start)) && fits(got[1:], want[1:])
 }
 
 func TestTheCommandsInTheDocsPrintWhatIsShown(t *testing.T) {
@@ -78,6 +79,9 @@ func TestTheCommandsInTheDocsPrintWhatIsShown(t *testing.T) {
 		script, commands := sessionOf(page)
 		if len(commands) == 0 {
 			return
+		}
+		if _, err := exec.LookPath("jq"); err != nil && strings.Contains(script, "jq ") {
+			t.Skip("install jq to run this page")
 		}
 		shell := exec.CommandContext(t.Context(), "sh", "-c", script)
 		shell.Dir = t.TempDir()

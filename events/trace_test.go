@@ -1,0 +1,83 @@
+package events_test
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/reentry/reentry/events"
+)
+
+// version1 has every field, as the first release wrote it.
+const version1 = `{"kind":"trace","version":1}
+{"kind":"tool.call","thread":"t","id":"i","turn":"n","ref":"r","process":"p","time":"2026-01-02T03:04:05Z","ok":true,"effect":true,` +
+	`"name":"shell","reason":"why","detail":"cause","text":"a\nb","digest":"d","length":3,"task":"k","lineage":"l","generation":2,"ordinal":7,` +
+	`"unseen":["view.kept"],"attrs":{"a":[1,"x"]},"file":"log.jsonl","line":9}
+`
+
+func written(t *testing.T, trace []events.Event) string {
+	t.Helper()
+	var text strings.Builder
+	writer := events.NewWriter(&text)
+	for i := range trace {
+		if err := writer.Write(&trace[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return text.String()
+}
+
+func TestVersion1OpensWhole(t *testing.T) {
+	want := []events.Event{{
+		Kind: events.ToolCall, Thread: "t", ID: "i", Turn: "n", Ref: "r", Process: "p", Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
+		OK: true, Effect: true, Name: "shell", Reason: "why", Detail: "cause", Text: "a\nb", Digest: "d", Length: 3,
+		Task: "k", Lineage: "l", Generation: 2, Ordinal: 7, Unseen: []events.Kind{events.ViewKept},
+		Attrs: map[string]any{"a": []any{1.0, "x"}}, File: "log.jsonl", Line: 9,
+	}}
+	if got, err := events.ReadTrace("t.jsonl", strings.NewReader(version1)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if got := written(t, want); got != version1 {
+		t.Errorf("wrote %s", got)
+	}
+}
+
+func TestReadTraceStopsAtALineThatIsNoEvent(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n{\"id\":\"p1\"}":                   `t.jsonl:2: the event has no "kind"`,
+		`{"kind":"tool.call","ok":"yes"}`:     `t.jsonl:1: field "ok" does not hold a valid bool`,
+		`{"kind":"tool.call","time":"today"}`: `t.jsonl:1: field "time" does not hold a valid RFC 3339 time`,
+		`{"kind":"trace","version":2}`:        `t.jsonl:1: this release reads trace version 1, not 2`,
+	} {
+		if _, err := events.ReadTrace("t.jsonl", strings.NewReader(text)); err == nil || err.Error() != want {
+			t.Errorf("%s gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestMeasureIgnoresSpaceAroundTheText(t *testing.T) {
+	a, b := events.Event{Text: "déploy"}, events.Event{Text: " déploy\n"}
+	a.Measure()
+	b.Measure()
+	if a.Digest == "" || a.Digest != b.Digest || a.Length != 6 || b.Length != 6 {
+		t.Errorf("got %+v and %+v", a, b)
+	}
+}
+
+func FuzzATraceSurvivesWritingAndReading(f *testing.F) {
+	f.Add([]byte(version1))
+	f.Add([]byte("\ufeff{\"kind\":\"a\"}\r\n\r\n{\"kind\":\"trace\"}{\"kind\":\"b\",\"attrs\":{}}"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		trace, err := events.ReadTrace("t.jsonl", bytes.NewReader(text))
+		if err != nil {
+			return
+		}
+		first := written(t, trace)
+		again, err := events.ReadTrace("t.jsonl", strings.NewReader(first))
+		if second := written(t, again); err != nil || second != first {
+			t.Fatalf("%v:\n%s\nbecame\n%s", err, first, second)
+		}
+	})
+}
