@@ -13,16 +13,16 @@ import (
 const oneRule = "rules:\n  - id: r\n    invariant: "
 
 var mistakes = []struct{ text, want, hint string }{
-	{oneRule + "event.knid == 'x'", `p.yaml:3:16: unknown`, `"event.kind"`},
+	{oneRule + "event.knid == 'x'", `p.yaml:3:22: event has no field "knid"`, `"kind"`},
 	{oneRule + `event.kind == "turn.end"`, `p.yaml:3:30: unknown event kind "turn.end"`, `"turn.ended"`},
 	{oneRule + `event.kind in ["tool.call", "tool.reslut"]`, `p.yaml:3:44: unknown event kind`, `"tool.result"`},
-	{oneRule + ">\n      event.ok implies\n      event.efect", `p.yaml:5:7: unknown`, `"event.effect"`},
+	{oneRule + ">\n      event.ok implies\n      event.efect", `p.yaml:5:13: event has no field`, `"effect"`},
 	{oneRule + `"event.ok implies event.id"`, `p.yaml:3:34: this is string, where bool is needed`, ""},
 	{oneRule + "event.ok implies", `p.yaml:3:`, ""},
 	{oneRule + "event.ok before event.effect implies true", `p.yaml:3:`, ""},
 	{oneRule + "!event.ok", `p.yaml:3:16:`, "quot"},
 	{oneRule + "event.ok\n    mesage: x", `p.yaml:4:5: unknown key "mesage"`, `"message"`},
-	{oneRule + "event.ok\n    message: at ${event.lin}", `p.yaml:4:19: unknown`, `"event.line"`},
+	{oneRule + "event.ok\n    message: at ${event.lin}", `p.yaml:4:25: event has no field`, `"line"`},
 	{oneRule + "event.ok\n    severity: warn", `p.yaml:4:15: unknown severity`, `"warning"`},
 	{oneRule + "event.ok\n  - {id: r, invariant: event.ok}", `p.yaml:4:10: the rule "r" is already defined on line 2`, "checks"},
 	{oneRule + "event.ok\ntests: [{trace: [], expect: [rr]}]", `p.yaml:4:30: unknown rule "rr"`, ""},

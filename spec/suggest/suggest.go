@@ -32,12 +32,17 @@ func Closest(name string, known []string) (string, bool) {
 		if len(name) >= 3 && strings.HasPrefix(candidate, name) {
 			distance = min(distance, 2)
 		}
+		if distance == 2 && slices.Equal(letters(name), letters(candidate)) {
+			distance = 1 // Swapping two letters is one slip.
+		}
 		if distance < bestDistance && distance < len(name) {
 			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
 }
+
+func letters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 
 // Unknown returns an error such as `unknown rule "x"; did you mean "y"?`.
 func Unknown(what, name string, known []string) error {
