@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,12 +44,14 @@ func (r *TestResult) search(compiled *design.Design, test design.Test) error {
 	if test.States != nil && *test.States != found.States {
 		r.Mismatches = append(r.Mismatches, fmt.Sprintf("expected %d states, found %d", *test.States, found.States))
 	}
-	var shortest []machine.Move
-	if len(found.Counterexamples) > 0 {
-		shortest = machine.Moves(found.Counterexamples[0].Run)
-	}
-	if test.Steps != nil && !slices.EqualFunc(test.Steps, shortest, namesMove) {
-		return fmt.Errorf("expected the shortest counterexample %s, found %s", stepList(test.Steps), stepList(shortest))
+	for _, want := range test.Steps {
+		var got []machine.Move
+		if i := slices.IndexFunc(found.Counterexamples, func(c machine.Counterexample) bool { return want.Rule == "" || want.Rule == c.Rule.ID }); i >= 0 {
+			got = machine.Moves(found.Counterexamples[i].Run)
+		}
+		if !slices.EqualFunc(want.Steps, got, namesMove) {
+			r.Mismatches = append(r.Mismatches, fmt.Sprintf("expected the %s counterexample %s, found %s", cmp.Or(want.Rule, "shortest"), stepList(want.Steps), stepList(got)))
+		}
 	}
 	return nil
 }

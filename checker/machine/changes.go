@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/google/cel-go/common/types"
@@ -17,35 +18,71 @@ type Change struct{ Name, From, To string }
 func (m *Machine) Changes(from, to *State) []Change {
 	var changes []Change
 	for i, variable := range m.Design.Variables {
-		changes = append(changes, m.differences(variable.Name, from.Values[i], to.Values[i], !variable.Replaced)...)
+		changes = append(changes, m.differences(variable.Name, from.Values[i], to.Values[i])...)
 	}
 	return changes
 }
 
-// differences goes into a variable that is assigned by parts, as far as its shape stays the same.
-func (m *Machine) differences(name string, from, to ref.Val, byParts bool) []Change {
-	if from.Equal(to) == types.True {
+// differences gives the parts that changed, unless the whole reads better. A value is nil where it is absent.
+func (m *Machine) differences(name string, from, to ref.Val) []Change {
+	const shortList = 60
+	if from != nil && to != nil && from.Equal(to) == types.True {
 		return nil
 	}
-	keys := subscripts(from)
-	if !byParts || len(keys) == 0 || from.Type() != to.Type() || !slices.Equal(keys, subscripts(to)) {
-		return []Change{{Name: name, From: m.Design.Show(from), To: m.Design.Show(to)}}
+	whole := []Change{{Name: name, From: m.show(from), To: m.show(to)}}
+	before, after := subscripts(from), subscripts(to)
+	if len(before) == 0 || len(after) == 0 || from.Type() != to.Type() ||
+		from.Type() == types.ListType && len(before) != len(after) && length(whole) <= len(name)+shortList {
+		return whole
 	}
-	var changes []Change
-	for _, key := range keys {
-		part := name + "[" + m.Design.Show(key) + "]"
-		changes = append(changes, m.differences(part, from.(traits.Indexer).Get(key), to.(traits.Indexer).Get(key), true)...)
+	var parts []Change
+	for _, key := range append(before, slices.DeleteFunc(after, func(key ref.Val) bool { return part(from, key) != nil })...) {
+		parts = append(parts, m.differences(name+m.subscript(key), part(from, key), part(to, key))...)
 	}
-	return changes
+	if from.Type() == types.ListType && len(parts) > 1 && length(whole) < length(parts) {
+		return whole
+	}
+	return parts
+}
+
+func length(changes []Change) (total int) {
+	for _, c := range changes {
+		total += len(c.Name) + len(c.From) + len(c.To)
+	}
+	return total
+}
+
+func (m *Machine) show(value ref.Val) string {
+	if value == nil {
+		return "(none)"
+	}
+	return m.Design.Show(value)
+}
+
+var quotedWord = regexp.MustCompile(`^"([A-Za-z_]\w*)"$`)
+
+func (m *Machine) subscript(key ref.Val) string {
+	text := m.Design.Show(key)
+	if word := quotedWord.FindStringSubmatch(text); word != nil {
+		return "." + word[1]
+	}
+	return "[" + text + "]"
 }
 
 // subscripts returns the indexes of a list or the keys of a map.
 func subscripts(value ref.Val) []ref.Val {
 	keys := design.Elements(value)
-	if value.Type() == types.ListType {
+	if _, isList := value.(traits.Lister); isList {
 		for i := range keys {
 			keys[i] = types.Int(i)
 		}
 	}
 	return keys
+}
+
+func part(container, key ref.Val) ref.Val {
+	if value := container.(traits.Indexer).Get(key); !types.IsError(value) {
+		return value
+	}
+	return nil
 }

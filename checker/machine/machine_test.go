@@ -81,6 +81,10 @@ names: [k]
 state: {grid: [{k: [0, 0]}], flags: {type: "map(string, bool)", init: {}}}
 actions: [{name: a, do: ["grid[0][k][1] = 7", flags.on = grid.size() == 1]}]`,
 			moves: "a", want: `grid[0][k][1] = 7; flags = {"on": true}; [a]`},
+		"changes name the part of a map or a long list": {design: `
+state: {m: {a: 1, b: 2, c: 3}, short: [1], long: lists.range(20)}
+actions: [{name: a, do: ["m = {'a': 1, 'b': 5, 'd e': 4}", "short = short + [2]", "long = long + [0]"]}]`,
+			moves: "a", want: `m.b = 5; m.c = (none); m["d e"] = 4; short = [1, 2]; long[20] = 0; [a]`},
 		"each reads the state and earlier choices, once for each value": {design: `
 state: {l: [2, 1, 2]}
 actions: [{name: a, each: {i: l, j: lists.range(i)}, do: ["l = [j]"]}]`,

@@ -40,18 +40,18 @@ func (p page) matrix(designs []checker.Matrix) {
 	if len(designs) == 1 {
 		p.line("      -: the rule had nothing to check   ?: the search did not end")
 	} else {
-		p.line("      stuck: cannot finish   -: no such fault   ?: the search did not end")
+		p.line("      stuck: deadlocks or cannot finish   -: no such fault   ?: the search did not end")
 		p.line("      The matrix of one design shows its counterexamples.")
 	}
 	p.line("")
 }
 
 // number returns the number of a rule in the legend, adding it if it is new.
-func number(rules *[]string, rule string) string {
+func number(rules *[]string, rule string) int {
 	if !slices.Contains(*rules, rule) {
 		*rules = append(*rules, rule)
 	}
-	return strconv.Itoa(slices.Index(*rules, rule) + 1)
+	return slices.Index(*rules, rule) + 1
 }
 
 func faultMark(fault string) mark { return mark{cmp.Or(fault, "(none)"), plain} }
@@ -61,7 +61,7 @@ func ruleTable(matrix checker.Matrix, rules *[]string) [][]mark {
 	for _, cell := range matrix.Rows[0].Cells {
 		heading := "finishes"
 		if cell.Rule != design.CanFinish {
-			heading = number(rules, cell.Rule)
+			heading = strconv.Itoa(number(rules, cell.Rule))
 		}
 		table[0] = append(table[0], mark{heading, bold})
 	}
@@ -118,14 +118,20 @@ func designTable(designs []checker.Matrix, rules *[]string) [][]mark {
 }
 
 func rowMark(row checker.MatrixRow, rules *[]string) mark {
-	var broken []string
+	var numbers []int
+	var stuck []string
 	for _, cell := range row.Cells {
-		if cell.Finding != nil && cell.Rule == design.CanFinish {
-			broken = append(broken, "stuck")
+		if cell.Finding != nil && (cell.Rule == design.CanFinish || cell.Rule == design.Deadlock) {
+			stuck = []string{"stuck"}
 		} else if cell.Finding != nil {
-			broken = append(broken, number(rules, cell.Rule))
+			numbers = append(numbers, number(rules, cell.Rule))
 		}
 	}
+	var broken []string
+	for _, n := range slices.Sorted(slices.Values(numbers)) {
+		broken = append(broken, strconv.Itoa(n))
+	}
+	broken = append(broken, stuck...)
 	switch {
 	case len(broken) > 0:
 		return mark{strings.Join(broken, " "), verdictStyles[row.Verdict]}

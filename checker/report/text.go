@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +19,15 @@ func writeText(w io.Writer, d Document) error {
 	if len(d.Matrix) > 1 {
 		findings = nil // The comparison is the point, and it would scroll away.
 	}
+	var above []checker.Step
 	for _, alike := range groupAlike(findings) {
-		p.finding(alike[0])
+		if f := alike[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above) {
+			p.findingHead(f)
+			p.line("      by the same steps")
+		} else {
+			p.finding(f)
+		}
+		above = alike[0].Steps
 		p.othersAlike(alike[1:])
 		p.line("")
 	}
@@ -48,11 +56,15 @@ func groupAlike(findings []checker.Finding) [][]checker.Finding {
 	return groups
 }
 
-func (p page) finding(f checker.Finding) {
+func (p page) findingHead(f checker.Finding) {
 	p.linef("%s: %s", p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), p.paint(bold, f.Message))
 	if f.File != "" {
 		p.linef("  %s %s", p.paint(blue, "-->"), place(f.File, f.Line))
 	}
+}
+
+func (p page) finding(f checker.Finding) {
+	p.findingHead(f)
 	if f.Steps != nil {
 		p.steps(f.Steps)
 		return

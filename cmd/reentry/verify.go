@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -27,6 +28,7 @@ reentry verify --fault-matrix trim.design.yaml fixed.design.yaml`,
 		flags.BoolVar(&v.matrix, "fault-matrix", false, "inject each fault alone, and show how each rule fares")
 		flags.IntVar(&v.maxStates, "max-states", 0, "give up past `N` states (default "+report.Number(checker.DefaultMaxStates)+", or about 1 GiB of them)")
 		flags.IntVar(&v.maxDepth, "max-depth", checker.DefaultMaxDepth, "give up past `N` steps")
+		flags.BoolVar(&v.source, "source", false, "only print the design's file, to read or copy a built-in one")
 		v.designRun = bindDesign(flags)
 		return func(paths []string) (status, error) {
 			if v.maxDepth < 1 || flags.Changed("max-states") && v.maxStates < 1 {
@@ -39,12 +41,15 @@ reentry verify --fault-matrix trim.design.yaml fixed.design.yaml`,
 
 type verify struct {
 	*designRun
-	matrix              bool
+	matrix, source      bool
 	maxStates, maxDepth int
 	line                *progress
 }
 
 func (v *verify) start(paths []string) (status, error) {
+	if v.source {
+		return printDesign(paths)
+	}
 	v.line = startProgress()
 	v.options.MaxStates, v.options.MaxDepth = v.maxStates, v.maxDepth
 	if v.matrix {
@@ -54,6 +59,17 @@ func (v *verify) start(paths []string) (status, error) {
 		defer v.showProgress()()
 		return checker.Verify(ctx, design, v.options)
 	})
+}
+
+func printDesign(paths []string) (status, error) {
+	if len(paths) != 1 {
+		return unusable, usagef("name one design")
+	}
+	design, err := spec.LoadDesign(paths[0], nil)
+	if err == nil {
+		_, err = fmt.Print(design.Compiled().File.Text)
+	}
+	return holds, err
 }
 
 func (v *verify) showProgress() (stop func()) {

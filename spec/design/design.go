@@ -137,9 +137,16 @@ type Test struct {
 	Position source.Position
 	Name     string
 	Set      map[string]string
-	// MaxFaults and States are nil, and Steps too, unless the test gives them.
+	// MaxFaults and States are nil unless the test gives them.
 	MaxFaults, States *int
-	Expect, Steps     []string
+	Expect            []string
+	Steps             []ExpectedSteps
+}
+
+// ExpectedSteps is the counterexample to a rule, or with no Rule the shortest of all.
+type ExpectedSteps struct {
+	Rule  string
+	Steps []string
 }
 
 // Rules returns the rules in force.

@@ -27,16 +27,24 @@ func (p *parser) test(node source.Node) {
 	for _, item := range fields.Require("expect").Items() {
 		test.Expect = append(test.Expect, known(item, item.String(), "rule", ids))
 	}
-	if fields.Get("steps").Present() {
-		test.Steps = []string{}
+	if steps := fields.Get("steps"); steps.IsMapping() {
+		for rule, list := range steps.Entries() {
+			test.Steps = append(test.Steps, ExpectedSteps{known(rule, rule.String(), "expected rule", test.Expect), p.steps(list)})
+		}
+	} else if steps.Present() {
+		test.Steps = []ExpectedSteps{{Steps: p.steps(steps)}}
 	}
-	for _, item := range fields.Get("steps").Items() {
+	p.design.Tests = append(p.design.Tests, test)
+}
+
+func (p *parser) steps(list source.Node) (steps []string) {
+	for _, item := range list.Items() {
 		step := item.String()
 		name, _, _ := strings.Cut(step, "(")
 		known(item, name, "action", p.actions.names())
-		test.Steps = append(test.Steps, step)
+		steps = append(steps, step)
 	}
-	p.design.Tests = append(p.design.Tests, test)
+	return steps
 }
 
 func known(node source.Node, name, what string, names []string) string {

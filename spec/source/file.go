@@ -105,7 +105,7 @@ func (f *File) syntaxError(err error) error {
 	line, _ := strconv.Atoi(parts[1])
 	at := Position{file: f, Line: max(line, 1), Column: 1}
 	return at.Errorf("not valid YAML, here or just below: %s", parts[2]).
-		WithHint(`indent with spaces, and quote an expression that holds ": " or " #", or starts with ! [ { " or '`)
+		WithHint(`indent with spaces, and quote an expression that holds ": " or " #", starts with ! [ { " or ', or has a bracket or ? inside [ ]`)
 }
 
 // Err returns the mistakes found so far, in file order.
