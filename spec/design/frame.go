@@ -116,9 +116,9 @@ func (f *frame) choose(choices []Choice, visit func() error) error {
 		return visit()
 	}
 	values, err := f.valuesOf(choices[0])
-	outer := slices.Clip(f.args)
+	outer := f.args
 	for i := 0; i < len(values) && err == nil; i++ {
-		f.args = append(outer, Binding{choices[0].Name, values[i]})
+		f.args = slices.Concat(outer, []Binding{{choices[0].Name, values[i]}})
 		err = f.choose(choices[1:], visit)
 	}
 	f.args = outer

@@ -94,11 +94,11 @@ func (p *parser) invariants(rule *entry) {
 	for _, args := range chosen {
 		invariant := &Invariant{Rule: rule.name, Sentence: compiled, Args: args, Message: message}
 		if message.Words == nil {
-			words := "`" + compiled.Text + "` does not hold"
+			clauses := []string{"`" + compiled.Text + "` does not hold"}
 			for _, arg := range args {
-				words += ", for " + arg.Name + " = " + p.design.Show(arg.Value)
+				clauses = append(clauses, "for "+arg.Name+" = "+p.design.Show(arg.Value))
 			}
-			invariant.Message.Words = []string{words}
+			invariant.Message.Words = []string{strings.Join(clauses, ", ")}
 		}
 		p.design.Invariants = append(p.design.Invariants, invariant)
 	}

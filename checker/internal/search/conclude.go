@@ -34,7 +34,9 @@ func (s *search) conclude(ctx context.Context, stop Stop) Result {
 	if s.failed != nil && r.Err == nil {
 		r.Err = s.explain(s.failed)
 	}
-	if r.Err != nil {
+	if ctx.Err() != nil && errors.Is(r.Err, ctx.Err()) {
+		r.Stop, r.Err = Interrupted, nil
+	} else if r.Err != nil {
 		r.Stop = Failed
 	}
 	return r

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -153,11 +154,7 @@ func (s *search) judgeGraph(ctx context.Context, r *Result) error {
 			err = s.addUnmet(r, obligations[i], doomed)
 		}
 	}
-	if ctx.Err() != nil {
-		r.Stop = Interrupted
-		return nil
-	}
-	if err == nil && s.Finish {
+	if err = cmp.Or(err, ctx.Err()); err == nil && s.Finish {
 		r.Stranded, err = s.stranded(g)
 	}
 	return err

@@ -128,7 +128,7 @@ func (s *search) expandRound(ctx context.Context, first, end int) ([]chunk, *fai
 			w.expand(ctx, &chunks[i], s.states[start*s.words:min(start+chunkStates, end)*s.words], start)
 		})
 		// A value with no room in its field has spoilt the candidates, so the round runs again.
-		if sizes := s.sizes(); !s.layout.holds(sizes) {
+		if sizes := s.sizes(); !s.holds(sizes) {
 			s.widen(sizes)
 			continue
 		}
