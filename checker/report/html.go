@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/reentry/reentry/checker"
 )
@@ -34,7 +33,10 @@ type htmlPage struct {
 	Script template.JS
 }
 
-type htmlAside struct{ Label, Text string }
+type htmlAside struct {
+	Label string
+	Items []string
+}
 
 type htmlRule struct {
 	checker.RuleResult
@@ -43,7 +45,7 @@ type htmlRule struct {
 }
 
 func writeHTML(w io.Writer, d Document) error {
-	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": InertLines, "number": Number}).ParseFS(assets, "html/page.html")
+	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": InertLines, "number": Number, "count": Count}).ParseFS(assets, "html/page.html")
 	if err != nil {
 		return err
 	}
@@ -91,7 +93,7 @@ func (p *htmlPage) addAsides() {
 		all = append(all, aside{"not drawn", []string{Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
 	}
 	for _, a := range all {
-		shown := htmlAside{a.label, strings.Join(a.items, ", ")}
+		shown := htmlAside{a.label, a.items}
 		if slices.Contains([]string{"inconclusive", "capped", "suppressed", "a sample", "not drawn"}, a.label) {
 			p.Caveats = append(p.Caveats, shown)
 		}

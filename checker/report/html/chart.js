@@ -1,6 +1,6 @@
 const LANE_HEIGHT = 19;
 const MARKS_HEIGHT = 34;
-const OVERVIEW_HEIGHT = 18;
+const OVERVIEW_HEIGHT = 21;
 const USUAL_SPAN = 48;
 
 // Chart draws a window of a track: a bar for each lane, a line for each boundary
@@ -64,7 +64,13 @@ class Chart {
     this.middles = new Map(lanes.map((lane, i) => [lane, MARKS_HEIGHT + (i + 0.5) * this.laneHeight]));
 
     this.#fill("cursor", this.#x(cursor.column), MARKS_HEIGHT - 3, Math.max(2, this.#x(1) - this.#x(0)), this.bottom - MARKS_HEIGHT + 6);
-    for (const lane of lanes) this.#drawLane(lane);
+    // Lanes thinner than a pixel are sampled, but a fault is always drawn, and on top.
+    const { faulty = [], sound = [] } = Object.groupBy(lanes, (lane) => (lane.changes.some((row) => STATES[row.state]?.faulty) ? "faulty" : "sound"));
+    const stride = Math.max(1, Math.floor(1 / this.laneHeight));
+    this.pen.globalAlpha = this.laneHeight < 4 ? 0.6 : 1;
+    for (const lane of sound.filter((_, i) => i % stride === 0)) this.#drawLane(lane);
+    this.pen.globalAlpha = 1;
+    for (const lane of faulty) this.#drawLane(lane);
     this.#drawLabels(lanes);
     this.#drawBoundaries();
     this.#drawPins();
@@ -118,7 +124,7 @@ class Chart {
     const taken = [];
     for (const lane of new Set([...stressed, ...lanes])) {
       const y = this.middles.get(lane);
-      if (taken.some((other) => Math.abs(other - y) < 11.5)) continue;
+      if (taken.some((other) => Math.abs(other - y) < (this.laneHeight < 11.5 ? 15 : 11.5))) continue;
       taken.push(y);
       this.#text(track.label(lane), stressed.has(lane) ? "text" : "muted", 0, y, this.left - 10);
     }
@@ -136,11 +142,11 @@ class Chart {
       const words = row.style.mark ?? (track.stepped ? (row.style.words ?? `${row.column} ${row.text}`) : row.style.boundary);
       this.pen.font = `11.5px ${this.family}`;
       const room = track.stepped ? Math.min(this.#x(row.column + 2), this.width) - x - 8 : Infinity;
-      const wide = free.some((end) => end <= x) ? Math.min(this.pen.measureText(words).width, room) : 0;
+      const wide = Math.min(this.pen.measureText(words).width, room);
       const start = x + 4 + wide > this.width ? x - 4 - wide : x + 4;
-      const level = free.findIndex((end) => end <= Math.min(start, x));
-      const top = level < 0 ? MARKS_HEIGHT - 4 : 2 + level * 14;
-      this.#line(row.style.boundary ?? "line", 1, row.kind === "(forecast)" ? [3, 3] : [], x, top, x, crowded ? MARKS_HEIGHT : this.bottom);
+      const level = crowded ? -1 : free.findIndex((end) => end <= Math.min(start, x));
+      const top = level < 0 ? MARKS_HEIGHT - 10 : 2 + level * 14;
+      this.#line(row.style.boundary ?? "line", 1, row.kind === "(forecast)" ? [3, 3] : [], x, top, x, crowded ? MARKS_HEIGHT - 3 : this.bottom);
       if (level < 0) continue;
       labels.push({ words, colour, start, top, wide });
       free[level] = start + wide + 4;
@@ -179,10 +185,10 @@ class Chart {
     this.#fill("initial", this.left, y, this.width - this.left, 9);
     for (const row of track.boundaries) this.#fill(row.style.boundary, x(row.column), y + 3, 1, 3);
     for (const { row, colour } of [...offenders, ...pins]) this.#fill(colour, x(row.column) - 1, y, 2, 9);
-    this.pen.strokeStyle = this.#colour("text");
-    this.pen.lineWidth = 1;
+    this.pen.strokeStyle = this.#colour("focus");
+    this.pen.lineWidth = 2;
     this.pen.setLineDash([]);
-    this.pen.strokeRect(x(this.#from), y - 0.5, Math.max(this.#span * scale, 3), 10);
+    this.pen.strokeRect(x(this.#from) - 3, y - 2, this.#span * scale + 6, 13);
   }
 
   #inWindow(row) {

@@ -37,10 +37,10 @@ const KINDS = new Map(
 const STATES = {
   kept: { words: "in history", held: true, thickness: 0.55 },
   undoing: { words: "being undone", held: true, thickness: 0.55, dashes: [3, 2] },
-  returned: { words: "undone, yet back", held: true, thickness: 0.8 },
-  "returned-in-summary": { words: "undone, yet in a summary", thickness: 0.3 },
+  returned: { words: "undone, yet back", held: true, faulty: true, thickness: 0.8 },
+  "returned-in-summary": { words: "undone, yet in a summary", faulty: true, thickness: 0.3 },
   summarised: { words: "summarised", thickness: 0.3 },
   switched: { words: "left at a switch", thickness: 0.3, dashes: [8, 2] },
   undone: { words: "undone", thickness: 0.1, dashes: [2, 3] },
-  lost: { words: "lost", thickness: 0.3, dashes: [4, 4] },
+  lost: { words: "lost", faulty: true, thickness: 0.3, dashes: [4, 4] },
 };

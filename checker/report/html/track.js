@@ -16,6 +16,10 @@ class Track {
       state: strings[state],
       before: this.lanes[before - 1],
     }));
+    for (const row of this.rows) {
+      const previous = this.rows[row.index - 1];
+      row.caused = row.style.move && (previous?.caused || previous?.style.boundary);
+    }
     this.changes = this.rows.filter((row) => row.state || row.lane?.variable);
     for (const row of this.changes) row.lane.changes.push(row);
     this.lanes.sort((a, b) => (a.thread ?? 0) - (b.thread ?? 0));
@@ -24,8 +28,8 @@ class Track {
 
   // arrange chooses the rows to show, and gives every row its column.
   arrange(everything, needed) {
-    // An undo's own row says as much as the history change that it causes.
-    const minor = (row) => row.style.minor || (row.kind === "history.left" && row.state === "undone");
+    // An undo or a compaction says as much as the rows of what it rightly removes.
+    const minor = (row) => row.style.minor || (row.kind === "history.left" && !STATES[row.state].faulty);
     const noted = this.rows.some((row) => row.kind === "(note)");
     const hidden = (row) => (this.stepped ? noted && !row.kind.startsWith("(") : minor(row));
     this.shown = [];
@@ -47,7 +51,7 @@ class Track {
     const previous = this.rows[row.index - 1];
     const head = this.columns.at(-1);
     if (row.style.boundary) return !(row.kind === "prompt.undone" && previous.kind === row.kind);
-    if (row.style.move && (previous.style.move || previous.style.boundary) && this.shown.at(-1).index === previous.index) return false;
+    if (row.caused) return false;
     return row.line === 0 || row.line !== head.line || row.file !== head.file;
   }
 

@@ -106,13 +106,16 @@ class Viewer {
       for (const lane of lanes) entries.push({ lane, state: states.get(lane) });
     };
     const variables = track.lanes.filter((lane) => lane.variable);
-    const gone = track.lanes.filter((lane) => !lane.variable && states.has(lane) && !STATES[states.get(lane)].held);
     if (variables.length > 0) section("Variables that change", variables);
-    if (variables.length === 0 || variables.length < track.lanes.length) {
-      section(`The model has ${count(held.length, "prompt")}`, held.sort((a, b) => a.thread - b.thread));
+    let lastHeld = 0;
+    for (const [thread, prompts] of Map.groupBy(track.lanes.filter((lane) => !lane.variable), (lane) => lane.thread)) {
+      const own = held.filter((lane) => lane.thread === thread);
+      const gone = prompts.filter((lane) => states.has(lane) && !STATES[states.get(lane)].held);
+      section(`${track.manyThreads ? `In thread ${thread}, the` : "The"} model has ${count(own.length, "prompt")}`, own);
+      lastHeld = entries.length - 1;
+      if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
     }
-    const lastHeld = entries.length - 1;
-    if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
+    if (entries.length === 0) section(track.stepped ? "No variable changes" : "This thread has no prompts", []);
     byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History after line ${this.#cursor.line}`;
     const current = entries.findIndex((entry) => entry.lane && entry.lane === this.#cursor.lane);
     this.state.show(entries, current);
@@ -121,7 +124,7 @@ class Viewer {
 
   #stateRow({ title, lane, state }) {
     if (title) return el("div", "row heading", title);
-    const label = this.#track.label(lane);
+    const { label } = lane;
     if (lane.variable) {
       const changed = lane.changes.some((row) => row.column === this.#cursor.column);
       return Object.assign(el("div", "row", el("code", "name", label), el("code", changed ? "content fresh" : "content", state)), { title: state });
