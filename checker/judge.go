@@ -3,11 +3,13 @@ package checker
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/spec/source"
 )
 
 // judge is the sink of one unit: it runs the monitor, and keeps what comes of it.
@@ -69,6 +71,9 @@ func (j *judge) Emit(emitted *events.Event) {
 		j.Ignore("kind " + string(emitted.Kind))
 	}
 	if err != nil {
+		if failure, ok := errors.AsType[*source.Error](err); ok && j.run.options.Redact {
+			err = failure.Errorf("the cause may quote the log, so --redact leaves it out")
+		}
 		j.failAt(emitted, err)
 	}
 	for _, violation := range violations {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ func bindOutput(flags *pflag.FlagSet) *output {
 		}
 		if !slices.Contains(report.Formats(), format) {
 			return suggest.Unknown("format", format, report.Formats())
+		}
+		if slices.ContainsFunc(o.files, func(file reportFile) bool { return filepath.Clean(file.path) == filepath.Clean(path) }) {
+			return fmt.Errorf("%s is named for two reports", path)
 		}
 		o.files = append(o.files, reportFile{format, path})
 		return checkWritable(path)
