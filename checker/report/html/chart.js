@@ -64,6 +64,14 @@ class Chart {
     this.middles = new Map(lanes.map((lane, i) => [lane, MARKS_HEIGHT + (i + 0.5) * this.laneHeight]));
 
     this.#fill("cursor", this.#x(cursor.column), MARKS_HEIGHT - 3, Math.max(2, this.#x(1) - this.#x(0)), this.bottom - MARKS_HEIGHT + 6);
+    this.#drawBoundaries();
+    this.#drawLanes(lanes);
+    this.#drawLabels(lanes);
+    this.#drawPins();
+    if (this.#span < total) this.#drawOverview();
+  }
+
+  #drawLanes(lanes) {
     // Lanes thinner than a pixel are sampled, but a fault is always drawn, and on top.
     const { faulty = [], sound = [] } = Object.groupBy(lanes, (lane) => (lane.changes.some((row) => STATES[row.state]?.faulty) ? "faulty" : "sound"));
     const stride = Math.max(1, Math.floor(1 / this.laneHeight));
@@ -71,10 +79,6 @@ class Chart {
     for (const lane of sound.filter((_, i) => i % stride === 0)) this.#drawLane(lane);
     this.pen.globalAlpha = 1;
     for (const lane of faulty) this.#drawLane(lane);
-    this.#drawLabels(lanes);
-    this.#drawBoundaries();
-    this.#drawPins();
-    if (this.#span < total) this.#drawOverview();
   }
 
   #resize(lanesHeight) {

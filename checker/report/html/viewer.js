@@ -157,7 +157,7 @@ class Viewer {
       "div",
       `row ${shape} ${pin ? `lit ${pin.colour}` : ""}`,
       el("span", "margin", pin ? el("span", `pin ${pin.colour}`, pin.label) : severity && el("span", `dot ${severity}`)),
-      el("code", "line", position && `${position}`),
+      Object.assign(el("code", "line", position && `${position}`), { title: place(row.file, row.line) }),
       row.kind !== "(note)" && el("span", `kind ${row.style.boundary ?? ""}`, this.#words(row)),
       el("span", "content", subject && `${subject}  `, el("span", "muted", remarks.filter(Boolean).join(" · "))),
       row.kind === "(fault)" && el("span", "tag fault", "fault"),
