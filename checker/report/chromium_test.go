@@ -159,6 +159,18 @@ func (p *tab) press(keys ...string) {
 	}
 }
 
+// click presses the mouse half way down an element, and a share of the way across.
+func (p *tab) click(selector string, across float64) {
+	p.t.Helper()
+	var box struct{ X, Y, Width, Height float64 }
+	if err := json.Unmarshal([]byte(p.eval("JSON.stringify(document.querySelector(`"+selector+"`).getBoundingClientRect())")), &box, json.MatchCaseInsensitiveNames(true)); err != nil {
+		p.t.Fatal(err)
+	}
+	for _, action := range []string{"mousePressed", "mouseReleased"} {
+		p.call("Input.dispatchMouseEvent", params{"type": action, "x": box.X + across*box.Width, "y": box.Y + box.Height/2, "button": "left", "clickCount": 1})
+	}
+}
+
 // eval returns a JavaScript expression as text, once the page has drawn.
 func (p *tab) eval(expression string) string {
 	p.t.Helper()

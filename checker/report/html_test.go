@@ -52,14 +52,14 @@ func TestPageGrowsLinearly(t *testing.T) {
 func TestPageInChromium(t *testing.T) {
 	browser := startChromium(t)
 	for name, test := range map[string]func(*testing.T, *chromium){
-		"keyboard": testKeyboard, "history": testHistoryAtEachPoint, "long log": testLongLog, "many threads": testManyThreads,
+		"keys and mouse": testKeysAndMouse, "history": testHistoryAtEachPoint, "long log": testLongLog, "many threads": testManyThreads,
 		"matrix": testMatrixAndCounterexample, "live text": testLiveText, "themes": testThemesOnANarrowWindow, "inconclusive": testInconclusive,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
 }
 
-func testKeyboard(t *testing.T, browser *chromium) {
+func testKeysAndMouse(t *testing.T, browser *chromium) {
 	p := browser.open(t, checked(append(revival("a.jsonl", "one", "deploy"), revival("b.jsonl", "two", "drop the table")...), checker.Options{}), 1280)
 	p.wantText("#events .lit", "1 2 prompt deploy asked | 2 4 undo deploy undone | 3 7 enters history deploy restore back")
 	p.press("ArrowDown")
@@ -75,6 +75,10 @@ func testKeyboard(t *testing.T, browser *chromium) {
 	p.wantText(cursor, "3 turn ended")
 	p.press("k")
 	p.wantText("#events .lit:has(.pin.error) .content", "deploy restore")
+
+	p.click("#items-1", 0.5)
+	p.click("#chart", 0.25)
+	p.wantText(cursor+", #events .lit:has(.pin.error) .content", "1 prompt read the README | drop the table restore")
 
 	p.press("/", "t", "a", "b", "l", "e", "Enter")
 	p.wantText("#item-count", "1 of 2 findings")
