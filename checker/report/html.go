@@ -97,8 +97,8 @@ func (p *htmlPage) addAsides() {
 		if slices.Contains([]string{"inconclusive", "capped", "suppressed", "a sample", "not drawn"}, a.label) {
 			p.Caveats = append(p.Caveats, shown)
 		}
-		// The table of rules says the first two better.
-		if a.label != "triggered" && a.label != "never triggered" {
+		// The table of rules says these two better.
+		if a.label != "checked" && a.label != "never triggered" {
 			p.Asides = append(p.Asides, shown)
 		}
 	}

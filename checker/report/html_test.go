@@ -89,7 +89,7 @@ func testKeysAndMouse(t *testing.T, browser *chromium) {
 	p.press("?")
 	p.wantText("dialog h2", "Keys")
 	p.press("Escape", "v")
-	p.wantText("dialog h2, main h2", "This run | Rules")
+	p.wantText("dialog h2, main h2, main dt", "This run | made by | Rules")
 }
 
 // The page replays changes by itself, so it is compared with the fold that restore uses.
