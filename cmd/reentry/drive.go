@@ -68,7 +68,7 @@ func (d *driving) run(args []string) (status, error) {
 	if err != nil {
 		return unusable, err
 	}
-	return d.output.publish(report.Document{Report: result, FailOn: d.options.Judge.FailOn})
+	return d.output.publish(report.Document{Report: result, FailOn: d.options.Judge.FailOn, Redact: d.options.Judge.Redact})
 }
 
 func (d *driving) prepare(args []string) error {

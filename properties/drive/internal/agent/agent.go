@@ -42,8 +42,8 @@ type Client interface {
 	Wait(ctx context.Context) (Ending, error)
 	// Interrupt asks for the running turn to end.
 	Interrupt(ctx context.Context) error
-	// Undo removes the last count turns that hold a prompt, of which turn is the first.
-	Undo(ctx context.Context, count int, turn string) error
+	// Undo removes the last turns that hold a prompt, which are given oldest first.
+	Undo(ctx context.Context, turns []string) error
 	Process() *sandbox.Process
 }
 

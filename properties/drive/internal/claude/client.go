@@ -87,8 +87,11 @@ func (c *client) Interrupt(ctx context.Context) error {
 	return err
 }
 
-func (c *client) Undo(ctx context.Context, _ int, turn string) error {
-	answer, err := c.control(ctx, object{"subtype": "rewind_conversation", "target_message_uuid": turn})
+// Undo names the last prompt too, or Claude Code would take back no more than that one.
+func (c *client) Undo(ctx context.Context, turns []string) error {
+	answer, err := c.control(ctx, object{
+		"subtype": "rewind_conversation", "target_message_uuid": turns[0], "last_seen_user_message_uuid": turns[len(turns)-1],
+	})
 	if err == nil && !answer.Rewound {
 		return &agent.Refusal{Message: answer.Error}
 	}

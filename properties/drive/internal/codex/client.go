@@ -47,11 +47,11 @@ func (c *client) Interrupt(ctx context.Context) error {
 	return c.request(ctx, "turn/interrupt", object{"turnId": c.turn})
 }
 
-func (c *client) Undo(ctx context.Context, count int, turn string) error {
+func (c *client) Undo(ctx context.Context, turns []string) error {
 	if c.paginated {
-		return c.request(ctx, "thread/revert", object{"beforeTurnId": turn})
+		return c.request(ctx, "thread/revert", object{"beforeTurnId": turns[0]})
 	}
-	return c.request(ctx, "thread/rollback", object{"numTurns": count})
+	return c.request(ctx, "thread/rollback", object{"numTurns": len(turns)})
 }
 
 func (c *client) Steer(ctx context.Context, text string) error {

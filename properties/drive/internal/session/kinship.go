@@ -17,7 +17,9 @@ func Simpler(step explore.Action) []explore.Action {
 		return []explore.Action{prompt, compact}
 	case "interrupt":
 		return []explore.Action{{Name: "finish"}}
-	case "kill", "fork", "switch", "upgrade", "migrate":
+	case "fork":
+		return []explore.Action{{Name: "restart"}, prompt}
+	case "kill", "switch", "upgrade", "migrate":
 		return []explore.Action{{Name: "restart"}}
 	case "undo", "resume-at":
 		if count, _ := strconv.Atoi(step.Args[0]); count > 1 {

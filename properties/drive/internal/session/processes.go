@@ -27,6 +27,11 @@ func (s *Session) open(target agent.Target) error {
 		s.thread.Inherit(s.other)
 	}
 	s.processes++
+	if target.Fork {
+		s.note("process %d opens a copy of the thread", s.processes)
+	} else if target.Thread != "" {
+		s.note("process %d opens the thread", s.processes)
+	}
 	s.thread.Loaded(strconv.Itoa(s.processes))
 	s.client, s.unseen, s.live, s.predicted = client, true, target.Fork, predicted
 	return nil
@@ -97,7 +102,7 @@ func (s *Session) switchThread() error {
 func (s *Session) upgrade() error {
 	return s.between(func() error {
 		s.build = s.setup.Upgrade
-		s.note("runs %s", s.build.Version)
+		s.note("installs %s", s.build.Version)
 		return nil
 	})
 }

@@ -103,6 +103,7 @@ func (s *Session) steer() error {
 }
 
 func (s *Session) finish() error {
+	s.note("lets the model answer")
 	s.model.Release()
 	_, err := s.wait(s.ctx)
 	return err
@@ -112,6 +113,7 @@ func (s *Session) interrupt() error {
 	if err := s.client.Interrupt(s.ctx); err != nil {
 		return err
 	}
+	s.note("stops it before the model answers")
 	s.thread.Interrupted()
 	_, err := s.wait(s.ctx)
 	s.changed()
@@ -156,8 +158,11 @@ func (s *Session) observe() {
 func (s *Session) changed() { s.unseen, s.live, s.predicted = true, true, nil }
 
 func (s *Session) undo(count int) error {
-	turns := s.thread.Turns
-	err := s.client.Undo(s.ctx, count, turns[len(turns)-count].ID)
+	var turns []string
+	for _, turn := range s.thread.Turns[len(s.thread.Turns)-count:] {
+		turns = append(turns, turn.ID)
+	}
+	err := s.client.Undo(s.ctx, turns)
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
 		s.thread.UndoRefused(brief(refusal.Message))
 	}
@@ -191,6 +196,7 @@ func (s *Session) view() error {
 
 // inject adds a message that is no prompt, so no rule follows it.
 func (s *Session) inject(role string) error {
+	s.note("adds a %s message outside any turn", role)
 	s.changed()
 	return s.client.(agent.Editor).Inject(s.ctx, role, "A note from a tool.")
 }
