@@ -62,6 +62,9 @@ func TestLeafChoice(t *testing.T) {
 			outcome{restored: "p1 p3", undone: "p2"}},
 		{"a stale hint", branched(), outcome{restored: "p1 p2", undone: "p2", back: "p2", lost: "p3"}},
 		{"a resume from a stale hint", branched().from("r2").turns(4), outcome{restored: "p1 p2 p4", undone: "p2", back: "p2", lost: "p3"}},
+		{"a row written again is the last", session().turns(1, 2).from("p1").reply("r1"), outcome{restored: "p1", lost: "p2"}},
+		{"a row written again unpins the hint", session().turns(1, 2).storedRewind("r1", "p2").from("p2").reply("r2"),
+			outcome{restored: "p1 p2", undone: "p2", back: "p2"}},
 		{"timestamps do not count", session().turns(1).wait(-time.Hour).turns(2), outcome{restored: "p1 p2"}},
 		{"timestamps once did", session().release("2.0.77").turns(1).wait(-time.Hour).turns(2), outcome{restored: "p1", lost: "p2"}},
 		{"a resume from the newest timestamp is no rewind",
@@ -184,7 +187,7 @@ func TestNewerReleaseIsSaid(t *testing.T) {
 }
 
 func TestLaterRowSuppliesTheText(t *testing.T) {
-	got := readLogs(t, session().turns(1, 2, 3).from("r1").row("user", "p2", says("other words")))
+	got := readLogs(t, session().turns(1, 2, 3).hint("r3").from("r1").row("user", "p2", says("other words")))
 	expect(t, "outcome", got.outcome(), outcome{restored: "p1 p2 p3"})
 	expect(t, "text", got.all(events.HistoryEntered)[0].Text, "other words")
 }
