@@ -22,7 +22,7 @@ func wellFormed(t *testing.T, got *trace) {
 		case events.PromptRecorded:
 			recorded[key] = true
 		case events.PromptUndone, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed:
-			if !recorded[key] {
+			if !recorded[key] && e.Text == "" {
 				t.Fatalf("%+v is about no recorded prompt", e)
 			}
 		}
@@ -40,6 +40,9 @@ func FuzzTranscript(f *testing.F) {
 		session().release("2.0.77").queue("dequeue").prompt("p1").call("a").call("b").result("a").result("b"),
 		session().queue("enqueue", "say p0").queue("enqueue", "say p1").queue("dequeue").turns(1).from("r2").turns(2),
 		session().prompt("p1").from(nil).prompt("a", fields{"isSidechain": true}),
+		session().turns(1, 2).prompt("p3").compact("c", "r2", "p3").from("r1").turns(4).exit().from("r2").turns(5).compact("d"),
+		session().turns(1).from("p2").reply("r2").from("r1").prompt("p2").from("r2").prompt("p1"),
+		session().release("1.0.60").turns(1).from(nil).prompt("a", fields{"isSidechain": true}),
 		sdkFork("s", "source", "'", time.Hour, 1, 2).turns(3),
 	} {
 		f.Add(l.text.String(), "r1")

@@ -91,6 +91,7 @@ func TestMissingParents(t *testing.T) {
 
 func TestCompactions(t *testing.T) {
 	auto := func() *log { return session().turns(1, 2).prompt("p3").compact("c", "r2", "p3").reply("r3") }
+	large := func() *log { return session().line(fields{"type": "summary", "summary": strings.Repeat("x", 5<<20)}) }
 	segment := fields{"preservedSegment": fields{"headUuid": "p2", "tailUuid": "r2", "anchorUuid": "c-summary"}}
 	fromHere := fields{"preservedMessages": fields{"anchorUuid": "c", "uuids": []string{"p1", "r1"}}}
 	runHistories(t, []historyCase{
@@ -104,11 +105,14 @@ func TestCompactions(t *testing.T) {
 		{"a rewind to a preserved row", auto().from("r2").turns(4), outcome{restored: "p4", undone: "p3"}},
 		{"a rewind behind it", auto().from("r1").turns(4), outcome{restored: "p3 p4", undone: "p2 p3", back: "p3", lost: "p1"}},
 		{"a stored rewind behind it", auto().storedRewind("r1", "p2"), outcome{restored: "p3", undone: "p2 p3", back: "p3", lost: "p1"}},
-		{"a rewind behind one that preserves nothing", session().turns(1, 2).compact("c").from("r1").turns(3), outcome{restored: "p1 p3", undone: "p2"}},
 		{"a rewind behind it, an exit and another compaction", auto().from("r1").turns(4).exit().compact("d"), outcome{undone: "p2 p3", back: "p3", lost: "p1"}},
 		{"a rewind behind it and another compaction", auto().exit().from("r1").turns(4).compact("d"), outcome{undone: "p2 p3"}},
 		{"a rewind behind it, an exit and another rewind", auto().from("r1").turns(4, 5).exit().from("r4").turns(6),
 			outcome{restored: "p3 p4 p6", undone: "p2 p3 p5", back: "p3", lost: "p1"}},
+		{"a rewind behind one that preserves nothing", session().turns(1, 2).compact("c").from("r1").turns(3), outcome{restored: "p1 p3", undone: "p2"}},
+		{"the same in a large file", large().turns(1, 2).compact("c").from("r1").turns(3), outcome{restored: "p3", undone: "p2", lost: "p1"}},
+		{"then one that preserves a skipped row", large().turns(1, 2).compact("c").from("r1").turns(3).compact("d", "r1", "p3", "r3"), outcome{undone: "p2", lost: "p3"}},
+		{"a large file with no rewind", large().turns(1).compact("c").turns(2), outcome{restored: "p2"}},
 		{"no summary", session().turns(1).row("system", "c", fields{"subtype": "compact_boundary", "parentUuid": nil}), outcome{lost: "p1"}},
 		{"rows written again below it", session().turns(1, 2).compact("c").turns(2, 3), outcome{restored: "p2 p3"}},
 	})

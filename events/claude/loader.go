@@ -20,6 +20,8 @@ type chain struct {
 	// broken is the row whose missing or circular parent ended the walk.
 	broken   rowIndex
 	circular bool
+	// skipped is set if that parent, or a preserved row, is in the part of the file that was not read.
+	skipped bool
 	// byHint is set if a last-prompt row chose the branch.
 	byHint bool
 	// relinked is set if the last boundary was applied; unpreserved if it could not be.
@@ -32,11 +34,12 @@ func (t *thread) load(with rules) chain {
 		return l.walk(t.storage.newest)
 	}
 	kept, whole := t.storage.boundary.preserved(&t.rows)
-	if whole {
+	skipped := whole && slices.ContainsFunc(kept, func(i rowIndex) bool { return !l.reads(i) })
+	if whole && !skipped {
 		l.relink(kept)
 	}
 	c := l.choose()
-	c.relinked, c.unpreserved = l.tail != 0, !whole
+	c.relinked, c.unpreserved, c.skipped = l.tail != 0, !whole, c.skipped || skipped
 	return c
 }
 
@@ -57,7 +60,7 @@ func (l *loader) choose() chain {
 	if l.tail != 0 && (last == s.boundary.anchor || last == s.boundary.row) {
 		last = l.tail
 	}
-	usable := l.rows.exists(s.hint) && !l.discarded(s.hint)
+	usable := l.reads(s.hint) && !l.discarded(s.hint)
 	if !s.pinned || !usable && s.hint != 0 {
 		if !usable || !l.followsHints || l.descends(last, s.hint) {
 			return l.walk(last)
@@ -68,9 +71,14 @@ func (l *loader) choose() chain {
 	return c
 }
 
+// reads tells whether a row is in the part of the file that the loader reads.
+func (l *loader) reads(i rowIndex) bool {
+	return l.rows.exists(i) && (!l.skipsCompacted || l.rows.line(i) >= l.storage.skippable)
+}
+
 // discarded tells whether applying the boundary drops a row.
 func (l *loader) discarded(i rowIndex) bool {
-	if l.tail == 0 || !l.rows.exists(i) || l.rows.line(i) >= l.rows.line(l.storage.boundary.row) {
+	if l.tail == 0 || !l.reads(i) || l.rows.line(i) >= l.rows.line(l.storage.boundary.row) {
 		return false
 	}
 	_, kept := l.relinked[i]
@@ -105,8 +113,8 @@ func (l *loader) walk(leaf rowIndex) chain {
 	var c chain
 	for i := leaf; i != 0; i = l.parent(i) {
 		row := l.rows.at(i)
-		if row.kind == absentRow || row.walked {
-			c.broken, c.circular = c.rows[len(c.rows)-1], row.walked
+		if len(c.rows) > 0 && (!l.reads(i) || row.walked) {
+			c.broken, c.circular, c.skipped = c.rows[len(c.rows)-1], row.walked, l.rows.exists(i) && !row.walked
 			break
 		}
 		row.walked = true

@@ -3,11 +3,18 @@ package claude
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// newestRelease is the latest release whose loader has been observed.
-const newestRelease = "2.1.358"
+type release [3]int
+
+// newest is the latest release whose loader has been observed.
+var newest = release{2, 1, 358}
+
+func (r release) before(other release) bool { return slices.Compare(r[:], other[:]) < 0 }
+
+func (r release) String() string { return fmt.Sprintf("%d.%d.%d", r[0], r[1], r[2]) }
 
 // rules are the ways in which the loaders of different releases differ.
 type rules struct {
@@ -20,43 +27,46 @@ type rules struct {
 	bridges bool
 	// followsHints: an ordinary last-prompt row can select another branch.
 	followsHints bool
+	// skipsCompacted: a large file is read only from its last boundary that preserves nothing.
+	skipsCompacted bool
 }
 
 // rulesOf gives releases between those observed the benefit of the doubt: each
 // rule starts where it predicts the fewest faults.
 func rulesOf(version string) rules {
+	r, ok := parseRelease(version)
+	if !ok {
+		r = newest
+	}
 	return rules{
-		byTime:         compareReleases(version, "2.1.0") < 0,
-		mixesSubagents: compareReleases(version, "2.0.0") < 0,
-		bridges:        compareReleases(version, "2.1.30") >= 0,
-		followsHints:   compareReleases(version, newestRelease) >= 0,
+		byTime:         r.before(release{2, 1, 0}),
+		mixesSubagents: r.before(release{2, 0, 0}),
+		bridges:        !r.before(release{2, 1, 30}),
+		followsHints:   !r.before(release{2, 1, 358}),
+		skipsCompacted: !r.before(release{2, 1, 358}),
 	}
 }
 
 // doubtAbout returns what the user should know of the rules used for a release, if anything.
 func doubtAbout(version string) string {
-	switch {
-	case version != "" && releaseNumbers(version) == nil:
-		return fmt.Sprintf("%.40q is not a release of Claude Code, so the rules of %s are used", version, newestRelease)
-	case compareReleases(version, newestRelease) > 0:
-		return fmt.Sprintf("Claude Code %s is newer than any release known here, so the rules of %s are used", version, newestRelease)
+	switch r, ok := parseRelease(version); {
+	case version != "" && !ok:
+		return fmt.Sprintf("%.40q is not a release of Claude Code, so the rules of %v are used", version, newest)
+	case newest.before(r):
+		return fmt.Sprintf("Claude Code %v is newer than any release known here, so the rules of %v are used", r, newest)
 	}
 	return ""
 }
 
-// compareReleases takes anything that is not a release for the newest.
-func compareReleases(version, known string) int {
-	numbers := releaseNumbers(version)
-	if numbers == nil {
-		numbers = releaseNumbers(newestRelease)
+// parseRelease reads up to three numbers, and passes over a suffix such as -beta.1.
+func parseRelease(version string) (r release, ok bool) {
+	parts := strings.FieldsFunc(strings.TrimPrefix(version, "v"), func(c rune) bool { return strings.ContainsRune(".-+ ", c) })
+	for i, part := range parts[:min(len(parts), len(r))] {
+		number, err := strconv.Atoi(part)
+		if err != nil {
+			break
+		}
+		r[i], ok = number, true
 	}
-	return slices.Compare(numbers, releaseNumbers(known))
-}
-
-func releaseNumbers(version string) []int {
-	n := make([]int, 3)
-	if read, _ := fmt.Sscanf(strings.TrimPrefix(version, "v"), "%d.%d.%d", &n[0], &n[1], &n[2]); read == 0 {
-		return nil
-	}
-	return n
+	return r, ok
 }

@@ -5,6 +5,9 @@ import "time"
 // bridgeLimit is the widest gap that a loader closes. 4 s was, and 6 s was not.
 const bridgeLimit = 5 * time.Second
 
+// largeFile is the size in bytes past which a loader skips the start of a transcript.
+const largeFile = 5 << 20
+
 // storage is what a loader goes by, besides the tree.
 type storage struct {
 	// last is the latest row in the file and newest the latest by its timestamp.
@@ -21,6 +24,9 @@ type storage struct {
 	pinned   bool
 
 	boundary boundary
+	// skippable is the line of the last boundary that preserves nothing, in a large file.
+	skippable int
+	large     bool
 	// exited is set when a process ends, and cleared by a rewind behind the boundary.
 	exited bool
 
@@ -51,6 +57,9 @@ func (s *storage) add(rows *tree, i rowIndex, r *record) {
 	switch r.kind {
 	case boundaryRow:
 		s.hint, s.lastWorked = 0, rows.at(i).step
+		if s.large && s.boundary.anchor == 0 {
+			s.skippable = rows.line(i)
+		}
 	case promptRow, queuedRow, replyRow, callRow:
 		s.lastWorked = rows.at(i).step
 	}
