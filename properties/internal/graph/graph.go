@@ -11,10 +11,6 @@ import (
 	"github.com/reentry/reentry/spec/design"
 )
 
-// mostKept bounds what a search remembers, in the units of edge.cost. Runs go on
-// past it, and evaluate each new step afresh.
-const mostKept = 100_000
-
 // Graph serves one search at a time. What an earlier one left in it makes the next
 // faster, and changes nothing that the next can see.
 type Graph struct {
@@ -25,6 +21,8 @@ type Graph struct {
 	entry *edge
 	// search numbers the current search. Its edges cost taken, and all of them kept.
 	search, taken, kept int
+	// limit bounds taken. Runs go on past it, and evaluate each new step afresh.
+	limit int
 }
 
 type node struct {
@@ -52,18 +50,18 @@ type edge struct {
 func (e *edge) cost() int { return 1 + len(e.to.moves)/32 }
 
 // New returns an empty graph.
-func New(m *machine.Machine) *Graph { return &Graph{Machine: m} }
+func New(m *machine.Machine) *Graph { return &Graph{Machine: m, limit: 100_000} }
 
 // Begin starts a search.
 func (g *Graph) Begin() {
 	g.search, g.taken = g.search+1, 0
-	if g.entry == nil || g.kept >= 2*mostKept {
+	if g.entry == nil || g.kept >= g.limit {
 		g.nodes, g.kept = map[[sha256.Size]byte]*node{}, 0
 		g.entry = g.evaluate(g.Machine.Start)
 	}
 }
 
-func (g *Graph) full() bool { return g.taken >= mostKept }
+func (g *Graph) full() bool { return g.taken >= g.limit }
 
 // take follows a move, and says whether that is new to this search.
 func (g *Graph) take(from *node, move int) (e *edge, fresh bool) {
