@@ -44,13 +44,16 @@ func fuzzCase(t *testing.T, d *spec.Design, test design.Test) {
 	shortest := shortestFaults(t, d, test)
 	tries := *seeds
 	if len(shortest) == 0 {
-		tries = 1
+		tries = 1 // Where nothing is to be found, more seeds take time and tell little.
 	}
 	subject, found, atShortest := properties.Design(d), map[string]uint64{}, map[string]uint64{}
 	for seed := range tries {
 		report, err := properties.Fuzz(t.Context(), subject, properties.Options{Seed: seed + 1, MaxFaults: test.MaxFaults})
 		if err != nil || len(report.Doubts) > 0 {
 			t.Fatal(err, report)
+		}
+		if len(test.Expect) == 0 {
+			checkReachesGoals(t, d, report)
 		}
 		for _, finding := range report.Findings {
 			if !slices.Contains(test.Expect, finding.Rule) {
@@ -81,10 +84,22 @@ func shortestFaults(t *testing.T, d *spec.Design, test design.Test) map[string]i
 	}
 	lengths := map[string]int{}
 	for _, finding := range report.Findings {
-		isGoal := slices.ContainsFunc(d.Compiled().Goals, func(goal *design.Goal) bool { return goal.Rule == finding.Rule })
-		if !isGoal && !strings.Contains(finding.Message, "can no longer be met") {
+		if !isGoal(d, finding.Rule) && !strings.Contains(finding.Message, "can no longer be met") {
 			lengths[finding.Rule] = len(finding.Steps)
 		}
 	}
 	return lengths
+}
+
+// checkReachesGoals shows that the runs get deep enough for a pass to mean something.
+func checkReachesGoals(t *testing.T, d *spec.Design, report *checker.Report) {
+	for _, rule := range report.Rules {
+		if rule.Triggered == 0 && isGoal(d, rule.ID) {
+			t.Errorf("no run reached %s", rule.ID)
+		}
+	}
+}
+
+func isGoal(d *spec.Design, rule string) bool {
+	return slices.ContainsFunc(d.Compiled().Goals, func(goal *design.Goal) bool { return goal.Rule == rule })
 }

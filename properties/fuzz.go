@@ -86,7 +86,7 @@ func (s *sample) plan() explore.Options {
 	o := s.options
 	plan := explore.Options{
 		Seed: o.Seed, Runs: cmp.Or(o.Runs, DefaultRuns), Steps: cmp.Or(o.Steps, DefaultSteps),
-		Offset: max(o.Shard.Index-1, 0), Stride: o.Shard.Count, KeepGoing: true,
+		Offset: max(o.Shard.Index-1, 0), Stride: o.Shard.Count, KeepGoing: true, VaryFaultRate: true,
 		Enough: func() bool { return s.broken || o.Runs == 0 && o.Shard.Count <= 1 && s.effort >= defaultEffort },
 	}
 	if o.Progress != nil {

@@ -52,24 +52,29 @@ func hash(seed uint64, label string) uint64 {
 // but leave some actions out reach states that an even mix almost never does.
 var swarmWeights = [...]float64{0.001, 0.001, 1, 1, 1, 1, 4, 4}
 
+// faultRates are what a run may multiply the weights of all faults by. Where several
+// faults are always enabled, only a calm run gets to the end of a protocol.
+var faultRates = [...]float64{1, 0.2, 0.05, 0.05}
+
+// weight returns that of an action's name in this run.
+func (p plan) weight(action Action, opts *Options) float64 {
+	weight := swarmWeights[hash(p.swarm, action.Name)%uint64(len(swarmWeights))]
+	if factor, ok := opts.Weights[action.Name]; ok {
+		weight *= factor
+	}
+	if action.Fault && opts.VaryFaultRate {
+		weight *= faultRates[p.swarm%uint64(len(faultRates))]
+	}
+	return weight
+}
+
 // share is the weight of one name in a run, and how many enabled actions divide it.
 type share struct{ weight, variants float64 }
 
 // chooser follows the plan. A name's weight is shared among its arguments, so an
 // action with many of them does not crowd out the others.
-func (p plan) chooser(base map[string]float64) chooser {
+func (p plan) chooser(opts *Options) chooser {
 	byName := map[string]*share{}
-	shareOf := func(name string) *share {
-		s := byName[name]
-		if s == nil {
-			s = &share{weight: swarmWeights[hash(p.swarm, name)%uint64(len(swarmWeights))]}
-			if factor, ok := base[name]; ok {
-				s.weight *= factor
-			}
-			byName[name] = s
-		}
-		return s
-	}
 	var shares []*share
 	return func(enabled []Action) (Action, bool) {
 		if len(enabled) == 0 || len(p.rolls) == 0 {
@@ -81,7 +86,11 @@ func (p plan) chooser(base map[string]float64) chooser {
 		shares = shares[:0]
 		total := 0.0
 		for _, action := range enabled {
-			s := shareOf(action.Name)
+			s := byName[action.Name]
+			if s == nil {
+				s = &share{weight: p.weight(action, opts)}
+				byName[action.Name] = s
+			}
 			if shares, s.variants = append(shares, s), s.variants+1; s.variants == 1 {
 				total += s.weight
 			}

@@ -21,6 +21,8 @@ type Options struct {
 	MaxFaults *int
 	// Weights makes the named actions more or less likely than the others, which have 1.
 	Weights map[string]float64
+	// VaryFaultRate makes faults rare in most runs.
+	VaryFaultRate bool
 	// KeepGoing goes on after a failure, to collect one for each id.
 	KeepGoing bool
 	// Explains, if set, lets KeepGoing collect several failures for one id: a run's
@@ -130,7 +132,7 @@ func (s *search[S]) shortcut(failure *Failure[S]) ([]Action, bool) {
 
 // sample does one random run, and shrinks each new failure in it.
 func (s *search[S]) sample(ctx context.Context, p plan) error {
-	run, err := execute(ctx, s.start, limitFaults(s.opts.MaxFaults, p.chooser(s.opts.Weights)), s.isNew)
+	run, err := execute(ctx, s.start, limitFaults(s.opts.MaxFaults, p.chooser(&s.opts)), s.isNew)
 	if err != nil {
 		return err
 	}
