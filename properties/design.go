@@ -52,10 +52,11 @@ func (d *designSubject) fuzz(ctx context.Context, options Options) (*checker.Rep
 			s.report.Search.IdleActions = append(s.report.Search.IdleActions, action.Name)
 		}
 	}
-	if !s.broken {
+	result := s.conclude()
+	if result.Verdict != checker.Fail && !s.broken {
 		remarkOnUndecided(s, m)
 	}
-	return s.conclude(), nil
+	return result, nil
 }
 
 // remarkOnUndecided names what only a search of every state can tell.

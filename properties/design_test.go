@@ -111,7 +111,7 @@ func TestWhatOneRunCanShow(t *testing.T) {
 	for name, c := range map[string]struct{ design, want, remark string }{
 		"the initial state":   {"state: {n: 0}\nactions: [{name: up, do: [n = 1]}]\nrules: [{id: up, invariant: n == 1}]", "fail up[]", ""},
 		"a deadlock":          {"state: {n: 0}\nactions: [{name: up, when: n < 2, do: [n = n + 1]}]", "fail deadlock[up up]", ""},
-		"a stuck obligation":  {awaits + "actions: [{name: up, when: n == 0, do: [n = 1]}]\ndone: true", "fail ends[up]", "eventually"},
+		"a stuck obligation":  {awaits + "actions: [{name: up, when: n == 0, do: [n = 1]}]\ndone: true", "fail ends[up]", ""},
 		"an open obligation":  {awaits + "actions: [{name: up, do: [n = (n + 1) % 1000]}]", "pass", "eventually"},
 		"a goal out of reach": {"state: {n: 0}\nactions: [{name: up, do: [n = n + 1]}]\nsometimes: {near: n == 3, far: n == 1000}", "pass", "No run reached far."},
 	} {
