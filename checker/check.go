@@ -98,6 +98,8 @@ type run struct {
 	program *monitor.Program
 	// accepted counts the entries of the baseline, by fingerprint.
 	accepted map[string]int
+	// halted is set once an expression has gone over its limit, since it would at every event.
+	halted atomic.Bool
 	tally
 }
 
@@ -122,11 +124,25 @@ func newRun(options Options) (*run, error) {
 			return nil, suggest.Unknown("required rule", id, ids)
 		}
 	}
-	r := &run{options: options, program: monitor.Link(rules), accepted: map[string]int{}, tally: newTally(rules)}
+	r := &run{options: options, program: link(rules), accepted: map[string]int{}, tally: newTally(rules)}
 	for _, fingerprint := range options.Baseline {
 		r.accepted[fingerprint]++
 	}
 	return r, nil
+}
+
+var lastProgram atomic.Pointer[monitor.Program]
+
+// link reuses the last program if it can, since planning one costs more than
+// checking a short trace, and a test may check thousands.
+func link(rules []*policy.Rule) *monitor.Program {
+	same := func(a, b *policy.Rule) bool { return a.Severity == b.Severity && slices.Equal(a.Checks, b.Checks) }
+	program := lastProgram.Load()
+	if program == nil || !slices.EqualFunc(program.Rules, rules, same) {
+		program = monitor.Link(rules)
+		lastProgram.Store(program)
+	}
+	return program
 }
 
 // judgeAll judges the units on all cores, and adds them up in their own order.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,8 +105,8 @@ func TestOldKeysKeepTheirValuesAndEvidence(t *testing.T) {
 
 func TestACostlyExpressionIsRefusedAndIsNoPass(t *testing.T) {
 	policies := parsed(t, `rules: [{id: r, invariant: "lists.range(event.line).all(a, lists.range(event.line).all(b, a + b >= 0))"}]`)
-	report, err := checker.Check([]events.Event{{Kind: events.ToolCall, Line: 100_000}}, checker.Options{Policies: policies})
-	if err != nil || report.Verdict != checker.Inconclusive || len(report.Errors) != 1 || !strings.Contains(report.Errors[0].Message, "cost") {
+	report, err := checker.Check(slices.Repeat([]events.Event{{Kind: events.ToolCall, Line: 1000}}, 50), checker.Options{Policies: policies})
+	if err != nil || report.Verdict != checker.Inconclusive || report.Logs.Events != 1 || len(report.Errors) != 1 || !strings.Contains(report.Errors[0].Message, "cost") {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

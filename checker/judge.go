@@ -9,6 +9,7 @@ import (
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/source"
 )
 
@@ -48,7 +49,7 @@ func (r *run) judge(unit logfile.Unit) *judge {
 
 // Emit implements logfile.Sink.
 func (j *judge) Emit(emitted *events.Event) {
-	if emitted.Kind != events.NewTrace && j.unit.Threads == nil && !j.run.options.Shard.takes(emitted, j.unit) {
+	if j.run.halted.Load() || emitted.Kind != events.NewTrace && j.unit.Threads == nil && !j.run.options.Shard.takes(emitted, j.unit) {
 		return
 	}
 	if j.watcher != nil {
@@ -75,6 +76,9 @@ func (j *judge) Emit(emitted *events.Event) {
 			err = failure.Errorf("the cause may quote the log, so --redact leaves it out")
 		}
 		j.failAt(emitted, err)
+		if errors.Is(err, expr.ErrCostly) {
+			j.run.halted.Store(true)
+		}
 	}
 	for _, violation := range violations {
 		j.record(violation, Severity(violation.Rule.Severity))

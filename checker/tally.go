@@ -96,6 +96,8 @@ func (r *run) doubts() []string {
 	var doubts []string
 	triggered := slices.ContainsFunc(r.report.Rules, func(rule RuleResult) bool { return rule.Triggered > 0 })
 	switch shard := r.options.Shard; {
+	case r.halted.Load():
+		doubts = append(doubts, "the check stopped at an expression that costs too much")
 	case len(r.report.Errors) > 0:
 		doubts = append(doubts, "not every input could be checked")
 	case r.report.Logs.Events == 0 && shard.Count > 1:

@@ -5,10 +5,10 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
 	"github.com/reentry/reentry/checker"
@@ -48,13 +48,21 @@ func TestCheckingATraceGivesTheFindingsOfItsLogs(t *testing.T) {
 			for _, path := range paths {
 				write(t, path, bytes.Join(disturb(rt, slices.Clone(originals[path])), nil))
 			}
-			direct := check(t, folder)
 			traced, _ := checkTraceOf(t, folder, false)
-			if !reflect.DeepEqual(traced.Findings, direct.Findings) {
-				rt.Fatalf("the trace gives\n%+v\nand the logs\n%+v", traced.Findings, direct.Findings)
+			if got, want := asJSON(t, traced.Findings), asJSON(t, check(t, folder).Findings); got != want {
+				rt.Fatalf("the trace gives\n%s\nand the logs\n%s", got, want)
 			}
 		})
 	})
+}
+
+func asJSON(t *testing.T, findings []checker.Finding) string {
+	t.Helper()
+	text, err := json.Marshal(findings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 func disturb(t *rapid.T, lines [][]byte) [][]byte {

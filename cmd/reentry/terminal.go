@@ -23,7 +23,7 @@ func complain(message string) { remark("error: " + message) }
 func warn(problem checker.Problem) { remark("warning: " + problem.String()) }
 
 func tell(warnings, errs []checker.Problem) {
-	for _, problem := range warnings {
+	for _, problem := range report.Folded(warnings) {
 		warn(problem)
 	}
 	for _, problem := range errs {

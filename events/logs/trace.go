@@ -22,16 +22,13 @@ type TraceOptions struct {
 // there were. It adds each log that cannot be read to Errors.
 func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
 	buffer := bufio.NewWriterSize(w, 64<<10)
-	sink := &traceSink{options: options, writer: events.NewWriter(buffer), writtenBy: map[string]int{}}
+	sink := &traceSink{options: options, writer: events.NewWriter(buffer)}
 	if options.Redact {
 		sink.redactor = redactor{}
 	}
 	for _, unit := range in.Units() {
-		sink.unit++
-		// Threads are known only by name, so a trace may share one with an earlier unit.
-		if unit.Threads == nil && sink.events > 0 {
-			sink.write(&events.Event{Kind: events.NewTrace})
-		}
+		// Units are judged apart, so a version line keeps them apart in the trace.
+		sink.newPart = sink.events > 0
 		if err := unit.Read(logfile.Options{Text: true}, sink); err != nil {
 			in.Errors = append(in.Errors, err)
 		}
@@ -44,27 +41,29 @@ func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
 
 type traceSink struct {
 	logfile.Discard
-	options      TraceOptions
-	writer       *events.Writer
-	redactor     redactor
-	writtenBy    map[string]int
-	unit, events int
-	err          error
+	options  TraceOptions
+	writer   *events.Writer
+	redactor redactor
+	newPart  bool
+	events   int
+	err      error
 }
 
 func (s *traceSink) Warn(file string, line int, message string) { s.options.Warn(file, line, message) }
 
 func (s *traceSink) Emit(emitted *events.Event) {
-	if s.options.Thread != "" && emitted.Thread != s.options.Thread && emitted.Kind != events.NewTrace {
+	if emitted.Kind == events.NewTrace {
+		s.newPart = s.events > 0
 		return
 	}
-	event := *emitted
-	if event.Kind == events.ThreadStarted {
-		if earlier := s.writtenBy[event.Thread]; earlier != 0 && earlier != s.unit {
-			s.write(&events.Event{Kind: events.NewTrace})
-		}
-		s.writtenBy[event.Thread] = s.unit
+	if s.options.Thread != "" && emitted.Thread != s.options.Thread {
+		return
 	}
+	if s.newPart {
+		s.newPart = false
+		s.write(&events.Event{Kind: events.NewTrace})
+	}
+	event := *emitted
 	if event.Measure(); s.redactor != nil {
 		s.redactor.redact(&event)
 	}

@@ -97,7 +97,7 @@ func (e *Expr) failure(err error) error {
 		return inner // A variable failed, and knows better where.
 	}
 	if _, ok := errors.AsType[interpreter.EvalCancelledError](err); ok {
-		return e.Text.At(0).Errorf("the expression costs more than the limit of %d operations", MaxCost)
+		return &source.Error{Position: e.Text.At(0), Message: ErrCostly.Error(), Cause: ErrCostly}
 	}
 	at := e.Text.At(0)
 	if cause, ok := errors.AsType[*types.Err](err); ok && cause.NodeID() != 0 {

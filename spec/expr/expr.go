@@ -14,8 +14,12 @@ import (
 )
 
 // MaxCost is the most that one evaluation may cost, in cel-go's units of about
-// one operation.
-const MaxCost = 1_000_000
+// one operation. cel-go takes time that is quadratic in a loop's length to count
+// it, so a higher limit would take seconds to reach.
+const MaxCost = 100_000
+
+// ErrCostly is the cause of an evaluation that goes over MaxCost.
+var ErrCostly = fmt.Errorf("the expression costs more than the limit of %d operations", MaxCost)
 
 // Expr is a type-checked expression. It is safe for concurrent use.
 type Expr struct {

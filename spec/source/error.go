@@ -39,7 +39,11 @@ type Error struct {
 	Position
 	Message string
 	Hint    string
+	// Cause is set where a caller may need to tell this failure from others.
+	Cause error
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 // WithHint sets what to try instead, and returns e.
 func (e *Error) WithHint(hint string) *Error {

@@ -1,0 +1,33 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/reentry/reentry/checker"
+)
+
+// Folded shortens a list of warnings for a terminal. Of those that say the same
+// of many files, such as that their host is newer than any known, it keeps a few.
+func Folded(warnings []checker.Problem) []checker.Problem {
+	const mostAlike = 5
+	var kept []checker.Problem
+	var repeated []string
+	files := map[string]map[string]bool{}
+	for _, w := range warnings {
+		if files[w.Message] == nil {
+			files[w.Message] = map[string]bool{}
+		}
+		alike := files[w.Message]
+		if len(alike) == mostAlike && !alike[w.File] {
+			repeated = append(repeated, w.Message)
+		}
+		if alike[w.File] = true; len(alike) <= mostAlike {
+			kept = append(kept, w)
+		}
+	}
+	for _, message := range repeated {
+		more := Count(len(files[message])-mostAlike, "more file")
+		kept = append(kept, checker.Problem{Message: fmt.Sprintf("in %s, which --format json lists: %s", more, message)})
+	}
+	return kept
+}
