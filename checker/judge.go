@@ -72,13 +72,7 @@ func (j *judge) Emit(emitted *events.Event) {
 		j.Ignore("kind " + string(emitted.Kind))
 	}
 	if err != nil {
-		if failure, ok := errors.AsType[*source.Error](err); ok && j.run.options.Redact {
-			err = failure.Errorf("the cause may quote the log, so --redact leaves it out")
-		}
-		j.failAt(emitted, err)
-		if errors.Is(err, expr.ErrCostly) {
-			j.run.halted.Store(true)
-		}
+		j.failToEvaluate(emitted, err)
 	}
 	for _, violation := range violations {
 		j.record(violation, Severity(violation.Rule.Severity))
@@ -86,6 +80,15 @@ func (j *judge) Emit(emitted *events.Event) {
 	if observe := j.run.options.Observe; observe != nil {
 		observe(emitted, changesOf(j.monitor.Changes, violations))
 	}
+}
+
+func (j *judge) failToEvaluate(event *events.Event, err error) {
+	if errors.Is(err, expr.ErrCostly) {
+		j.run.halted.Store(true)
+	} else if failure, ok := errors.AsType[*source.Error](err); ok && j.run.options.Redact {
+		err = failure.Errorf("the cause may quote the log, so --redact leaves it out")
+	}
+	j.failAt(event, err)
 }
 
 func changesOf(changed []monitor.Change, violations []monitor.Violation) []Change {

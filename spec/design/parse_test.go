@@ -51,7 +51,7 @@ var mistakes = []struct{ design, message, hint string }{
 	{beside(`state: {x: 1.5}`), `2:12: the value is double`, ``},
 	{beside(`state: {x: 1 / 0}`), `2:14: division by zero`, ``},
 	{beside(`state: {x: }`), `2:9: x needs an initial value`, ``},
-	{beside(`state: {x: lists.range(90000)}`), `2:12: the value has grown past the limit`, ``},
+	{beside(`state: {x: "[lists.range(40000)].map(r, [r, r, r])"}`), `2:13: the value has grown past the limit`, ``},
 	{beside("state: {x: y}\ndefine: {y: x + 1}"), `3:13: y and x depend on each other`, ``},
 	{beside("state: {x: 1}\ndefine: {y: [x]}"), `3:14: a definition that reads the state must be one expression`, ``},
 	{beside("params: {x: 1}\nstate: {x: 1}"), `3:9: the name "x" is already in use`, ``},
