@@ -76,6 +76,10 @@ state: {x: 1, y: 0, z: 0}
 define: {twice: 2 * x}
 actions: [{name: a, do: [y = twice, x = 5, z = twice + previous.x]}]`,
 			moves: "a", want: "x = 5; y = 2; z = 11; [a]"},
+		"YAML's spellings of a bool": {design: `
+state: {x: FALSE}
+actions: [{name: a, when: True, do: [x = !x]}]`,
+			moves: "a", want: "x = true; [a]"},
 		"nested targets": {design: `
 names: [k]
 state: {grid: [{k: [0, 0]}], flags: {type: "map(string, bool)", init: {}}}

@@ -56,11 +56,16 @@ func NewList(elements []ref.Val) traits.Lister {
 // Elements returns the elements of a list or the keys of a map, and nothing for
 // any other value.
 func Elements(value ref.Val) []ref.Val {
-	var elements []ref.Val
-	if collection, ok := value.(traits.Iterable); ok {
-		for it := collection.Iterator(); it.HasNext() == types.True; {
-			elements = append(elements, it.Next())
-		}
+	collection, ok := value.(interface {
+		traits.Iterable
+		traits.Sizer
+	})
+	if !ok {
+		return nil
+	}
+	elements := make([]ref.Val, 0, min(collection.Size().(types.Int), MaxValueSize))
+	for it := collection.Iterator(); it.HasNext() == types.True; {
+		elements = append(elements, it.Next())
 	}
 	return elements
 }

@@ -18,6 +18,9 @@ type Text struct {
 // Text returns a scalar as String does, with its positions.
 func (n Node) Text() Text {
 	whole := n.String()
+	if n.Tag() == "!!bool" {
+		whole = strings.ToLower(whole) // YAML has True and TRUE too, and CEL does not.
+	}
 	return Text{node: n, whole: whole, end: len(whole)}
 }
 

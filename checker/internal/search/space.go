@@ -22,7 +22,7 @@ type pool[T any] struct {
 	mutex  sync.RWMutex
 	ids    map[string]uint32
 	values []T
-	// bytes estimates the memory that the values take.
+	// bytes estimates the memory that the values take, with the collector's slack.
 	bytes int
 }
 
@@ -36,7 +36,7 @@ func (p *pool[T]) id(key string, value T) uint32 {
 		}
 		id = uint32(len(p.values))
 		p.ids[key], p.values = id, append(p.values, value)
-		p.bytes += 100 + 10*len(key)
+		p.bytes += 400 + 16*len(key)
 	}
 	return id
 }
