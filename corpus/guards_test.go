@@ -1,3 +1,6 @@
+// The race detector makes these many searches slow, and sees the same code in the designs' own tests.
+//go:build !race
+
 package corpus_test
 
 import (

@@ -25,4 +25,7 @@ tests:
   - name: the owner goes on, and compacts
     expect: [one-writer, undo-is-durable, undone-stays-undone]
     states: 215
-    steps: [send(p1), trim(p1)]
+    steps:
+      one-writer: [send(p1), trim(p1)]
+      undo-is-durable: [send(p1), trim(p1), send(p2)]
+      undone-stays-undone: [send(p1), trim(p1), compact, restart]
