@@ -44,7 +44,7 @@ func (t *thread) explain(c chain, with rules) cause {
 	case c.circular:
 		return restartAt(t.rows.line(c.broken), "the parents of the row at line %d lead in a circle, so a resume cannot reach what came before")
 	case c.skipped:
-		return restartAt(s.skippable, "the conversation was rewound to before the compaction at line %d, but a resume reads a transcript over 5 MiB only from there on")
+		return restartAt(t.rows.line(s.skippable), "the conversation was rewound to before the compaction at line %d, but a resume reads a transcript over 5 MiB only from there on")
 	case c.broken != 0:
 		return restartAt(t.rows.line(c.broken), "the row at line %d names a parent that is not in the file, so a resume drops everything before it")
 	case c.relinked && b.undoneAt != 0:

@@ -107,7 +107,7 @@ func (r *resolver) whyHidden(i rowIndex) (reason, detail string) {
 		return reason, subject + fmt.Sprintf("is behind the compaction at line %d, and a resume loads only what came after", since.line)
 	case reason == reasonAbandoned:
 		return reason, subject + fmt.Sprintf("is on a branch that the rewind at line %d abandoned, and a resume loads only the current branch", since.line)
-	case r.chain.broken != 0 && t.rows.line(i) < t.rows.line(r.chain.broken):
+	case r.chain.broken != 0 && t.rows.above(i, r.chain.broken):
 		return reasonUnknown, subject + fmt.Sprintf("is cut off by a break in the chain of parents at line %d", t.rows.line(r.chain.broken))
 	}
 	return reasonAbandoned, subject + "is on an abandoned branch, and a resume loads only the current one"
@@ -121,7 +121,7 @@ func (r *resolver) hiddenSince(i rowIndex) (reason string, since moment) {
 		return reasonAbandoned, t.undoneAt[p]
 	}
 	next, _ := slices.BinarySearchFunc(t.compactions, step+1, func(c compaction, s stepIndex) int { return cmp.Compare(c.wall, s) })
-	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.line(i) < t.rows.line(r.chain.rows[0]) && t.rows.at(r.chain.rows[0]).kind == boundaryRow {
+	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.above(i, r.chain.rows[0]) && t.rows.at(r.chain.rows[0]).kind == boundaryRow {
 		return reasonCompacted, t.compactions[next].moment
 	}
 	return "", moment{}

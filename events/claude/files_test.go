@@ -70,6 +70,16 @@ func TestDamageIsSkippedAndSaid(t *testing.T) {
 	expect(t, "warnings", strings.Join(got.warnings, " "), "s.jsonl:4: line skipped: the line is cut short")
 }
 
+func TestRowsThatShareALineKeepTheirOrder(t *testing.T) {
+	text := session().turns(1, 2).prompt("p3").compact("c", "r2", "p3").reply("r3").from("r1").turns(4).text.String()
+	for joined, boundaryLine := range map[int]int{0: 6, 2: 4, 5: 1, 9: 1} {
+		got := read(t, logfile.Options{}, nil, file("s.jsonl", strings.Replace(text, "\n", "\r", joined)))
+		expect(t, "outcome", got.outcome(), outcome{restored: "p3 p4", undone: "p2 p3", back: "p3", lost: "p1"})
+		entered := got.all(events.HistoryEntered)
+		expect(t, "line", entered[len(entered)-1].Line, boundaryLine)
+	}
+}
+
 var streamKinds = []events.Kind{
 	events.ToolCall, events.ToolResult, events.UndoStored, events.UndoAcknowledged, events.HistoryStayed,
 	events.CursorUsed, events.CursorChecked, events.HistoryRestored,

@@ -73,12 +73,12 @@ func (l *loader) choose() chain {
 
 // reads tells whether a row is in the part of the file that the loader reads.
 func (l *loader) reads(i rowIndex) bool {
-	return l.rows.exists(i) && (!l.skipsCompacted || l.rows.line(i) >= l.storage.skippable)
+	return l.rows.exists(i) && (!l.skipsCompacted || !l.rows.above(i, l.storage.skippable))
 }
 
 // discarded tells whether applying the boundary drops a row.
 func (l *loader) discarded(i rowIndex) bool {
-	if l.tail == 0 || !l.reads(i) || l.rows.line(i) >= l.rows.line(l.storage.boundary.row) {
+	if l.tail == 0 || !l.reads(i) || !l.rows.above(i, l.storage.boundary.row) {
 		return false
 	}
 	_, kept := l.relinked[i]

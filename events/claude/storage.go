@@ -24,8 +24,8 @@ type storage struct {
 	pinned   bool
 
 	boundary boundary
-	// skippable is the line of the last boundary that preserves nothing, in a large file.
-	skippable int
+	// skippable is the last boundary that preserves nothing, in a large file.
+	skippable rowIndex
 	large     bool
 	// exited is set when a process ends, and cleared by a rewind behind the boundary.
 	exited bool
@@ -58,7 +58,7 @@ func (s *storage) add(rows *tree, i rowIndex, r *record) {
 	case boundaryRow:
 		s.hint, s.lastWorked = 0, rows.at(i).step
 		if s.large && s.boundary.anchor == 0 {
-			s.skippable = rows.line(i)
+			s.skippable = i
 		}
 	case promptRow, queuedRow, replyRow, callRow:
 		s.lastWorked = rows.at(i).step

@@ -77,7 +77,7 @@ func (t *thread) readRow(r *record) {
 	if parent != 0 && !t.rows.exists(parent) {
 		t.rows.at(parent).awaited = true
 	}
-	*t.rows.at(i) = row{id: r.id, parent: parent, step: step, line: int32(t.line), kind: r.kind}
+	*t.rows.at(i) = row{id: r.id, parent: parent, step: step, position: t.rows.nextPosition(t.line), kind: r.kind}
 	switch r.kind {
 	case promptRow, queuedRow:
 		t.readPrompt(i, r)

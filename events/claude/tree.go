@@ -1,6 +1,9 @@
 package claude
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // table is a list that grows without copying, so that millions of items never
 // need twice their memory. Items are numbered from 1; item 0 is a zero value that
@@ -38,8 +41,9 @@ type row struct {
 	parent rowIndex
 	// step is the history of the process that wrote the row.
 	step stepIndex
-	line int32
-	kind rowKind
+	// position orders the rows as they were written. It is the line, unless rows share lines.
+	position int32
+	kind     rowKind
 	// answered is set on a call that has its result as a child.
 	answered bool
 	// awaited is set on an absent row that is the parent of one in the file.
@@ -55,6 +59,9 @@ type tree struct {
 	slots []rowIndex
 	// names spells the ids that are not in the usual form.
 	names map[rowIndex]string
+	// shared lists the positions of the rows that are not the first on their line.
+	shared   []int32
+	lastLine int
 }
 
 var slotSeed = maphash.MakeSeed()
@@ -114,7 +121,23 @@ func (t *tree) exists(i rowIndex) bool { return t.at(i).kind != absentRow }
 
 func (t *tree) lacks(i rowIndex) bool { return !t.exists(i) }
 
-func (t *tree) line(i rowIndex) int { return int(t.at(i).line) }
+// nextPosition returns the position of a new row on a line.
+func (t *tree) nextPosition(line int) int32 {
+	if line == t.lastLine {
+		t.shared = append(t.shared, int32(line+len(t.shared)+1))
+	}
+	t.lastLine = line
+	return int32(line + len(t.shared))
+}
+
+func (t *tree) line(i rowIndex) int {
+	position := t.at(i).position
+	extra, _ := slices.BinarySearch(t.shared, position+1)
+	return int(position) - extra
+}
+
+// above tells whether one row was written before another.
+func (t *tree) above(a, b rowIndex) bool { return t.at(a).position < t.at(b).position }
 
 func (t *tree) name(i rowIndex) string {
 	if name, ok := t.names[i]; ok || i == 0 {

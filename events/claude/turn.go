@@ -55,7 +55,7 @@ func (t *thread) readResult(i rowIndex, r *record) {
 	reason := ""
 	if call := t.rows.at(t.rows.at(i).parent); call.kind == callRow {
 		call.answered = true
-		if b := &t.storage.boundary; int(call.line) < t.rows.line(b.row) && call.step >= b.wall {
+		if b := &t.storage.boundary; t.rows.above(t.rows.at(i).parent, b.row) && call.step >= b.wall {
 			reason = "preserved"
 		}
 	}
