@@ -56,7 +56,7 @@ func restoreUnit(report *RestoreReport, unit logfile.Unit, options RestoreOption
 	for _, t := range r.threads {
 		switch {
 		case err != nil:
-		case t.blindIn != "":
+		case t.blindIn != "" && (t.cursor == nil || t.cursor.OK):
 			r.fail(fmt.Errorf("%s: this log cannot show what a restart restores; add the stored log of thread %s", t.blindIn, t.name))
 		case options.Cursor != "" && t.cursor == nil && t.missingBases == nil:
 			r.fail(fmt.Errorf("the logs of thread %q do not say whether the cursor %q resolves", t.name, options.Cursor))
