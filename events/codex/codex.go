@@ -1,5 +1,11 @@
 // Package codex reads the logs of OpenAI's Codex: rollout files of every age, and the
 // JSON-RPC traffic of its app-server. docs/codex.md says what each can show.
+//
+// The library groups rollouts into threads by their heads, and a thread's lineage says
+// which parts of which files to read. A rollout takes their records one by one, while
+// merge.go brings in the steps of the traffic that lie between them. The thread keeps three
+// accounts: what the user meant to keep (its ledger), what a restart would load (package
+// loader), and what the model has. Events state how each of them changes.
 package codex
 
 import (

@@ -131,6 +131,27 @@ func TestSecondProcessUndoes(t *testing.T) {
 	}
 }
 
+func TestOneLogForEachProcess(t *testing.T) {
+	inBothForms(t, func(h *home, log *file, bare bool) {
+		// The names sort against the order of the processes.
+		r := h.legacy(early)
+		r.serve(log, bare)
+		r.turns("a", "b")
+		r.server.kill()
+		r.serve(h.create("2.jsonl"), bare)
+		r.rollBack(1)
+		r.server.kill()
+		r.serve(h.create("1.jsonl"), bare)
+		r.turns("c")
+		want := map[events.Kind]int{events.PromptRecorded: 3, events.PromptUndone: 1, events.ProcessExited: 2}
+		h.wantFindings()
+		h.wantCounts(want)
+		h.remove(r.file)
+		h.wantFindings()
+		h.wantCounts(want)
+	})
+}
+
 func TestKillLosesASteer(t *testing.T) {
 	inBothForms(t, func(h *home, log *file, bare bool) {
 		r := h.legacy(early)

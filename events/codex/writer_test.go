@@ -224,7 +224,11 @@ func (r *rollout) serve(log *file, bare bool) *server {
 	s := &server{file: log, home: r.home, process: r.home.newID(), bare: bare}
 	s.send("meta", object{"event": "spawn"})
 	s.call("initialize", object{}, object{"userAgent": "client/" + r.version + " (Linux)"})
-	s.call("thread/resume", object{"threadId": r.thread}, object{"thread": object{"id": r.thread}})
+	thread := object{"id": r.thread}
+	if r.turn != "" {
+		thread["turns"] = []object{{"id": r.turn, "items": []object{{"type": "userMessage", "content": textParts("earlier")}}}}
+	}
+	s.call("thread/resume", object{"threadId": r.thread}, object{"thread": thread})
 	r.server = s
 	return s
 }

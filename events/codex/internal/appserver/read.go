@@ -17,7 +17,7 @@ import (
 func Read(files []*logfile.File, wantsWork func(thread string) bool, sink logfile.Sink) (map[string]*Thread, error) {
 	r := &reader{threads: map[string]*Thread{}, wantsWork: wantsWork, sink: sink}
 	var failures []error
-	for _, file := range files {
+	for _, file := range oldestFirst(files) {
 		r.file, r.processes = file.Path, map[string]*process{}
 		failures = append(failures, logfile.Scan(file, sink, r.take))
 	}
@@ -27,26 +27,10 @@ func Read(files []*logfile.File, wantsWork func(thread string) bool, sink logfil
 			delete(r.threads, id)
 		}
 		if len(files) > 1 {
-			interleave(thread.Steps)
+			thread.Steps = interleave(thread.Steps)
 		}
 	}
 	return r.threads, errors.Join(failures...)
-}
-
-// interleave orders the steps of several logs by time, if they all have one.
-func interleave(steps []*Step) {
-	if slices.ContainsFunc(steps, func(s *Step) bool { return s.Time.IsZero() }) {
-		return
-	}
-	// A clock may step back, but each log keeps its own order.
-	order := make(map[*Step]time.Time, len(steps))
-	for i, step := range steps {
-		order[step] = step.Time
-		if i > 0 && steps[i-1].File == step.File && step.Time.Before(order[steps[i-1]]) {
-			order[step] = order[steps[i-1]]
-		}
-	}
-	slices.SortStableFunc(steps, func(a, b *Step) int { return order[a].Compare(order[b]) })
 }
 
 type reader struct {

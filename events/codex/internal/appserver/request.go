@@ -48,6 +48,9 @@ func (p *process) open(*body) func(*message) {
 		}
 		isNew := p.threads[opened.ID] == nil || len(p.threads[opened.ID].Steps) == 0
 		thread := p.hold(opened.ID).Thread
+		if last := thread.Steps[len(thread.Steps)-1]; last.Action == Load && len(opened.Turns) > 0 {
+			last.Turn = opened.Turns[len(opened.Turns)-1].ID
+		}
 		if !isNew {
 			return
 		}

@@ -11,7 +11,7 @@ type Action int
 // The actions, with the fields of Step that each uses.
 const (
 	Nothing    Action = iota // a request that was refused or never answered
-	Load                     // Version; Ref: the source of a fork
+	Load                     // Version; Turn: the last one listed; Ref: the source of a fork
 	Exit                     // OK
 	StartTurn                // Turn; Reason and Ref: the work that started it
 	EndTurn                  // Turn, OK
