@@ -185,3 +185,43 @@ func TestSimplerStepsTakeThePlaceOfOthers(t *testing.T) {
 		}
 	}
 }
+
+// stack fails when all that it holds is cut at once.
+type stack struct{ height int }
+
+func cut(count int) Action { return Action{Name: "cut", Args: []string{strconv.Itoa(count)}} }
+
+func (s *stack) Enabled() []Action {
+	if s.height == 0 {
+		return []Action{{Name: "push"}}
+	}
+	return []Action{{Name: "push"}, cut(s.height)}
+}
+
+func (s *stack) Apply(a Action) ([]string, error) {
+	if a.Name == "cut" {
+		return []string{"emptied"}, nil
+	}
+	s.height++
+	return nil, nil
+}
+
+func (*stack) Finish() ([]string, error) { return nil, nil }
+func (*stack) Close() error              { return nil }
+
+func TestACountShrinksWithTheStepsThatItCounts(t *testing.T) {
+	simpler := func(a Action) []Action {
+		if a.Name != "cut" {
+			return nil
+		}
+		count, _ := strconv.Atoi(a.Args[0])
+		return []Action{cut(count - 1)}
+	}
+	start := func(context.Context) (*stack, error) { return &stack{}, nil }
+	for seed := range uint64(20) {
+		result, err := Search(t.Context(), start, Options{Seed: seed, Runs: 50, Steps: 12, Costly: true, Simpler: simpler})
+		if err != nil || len(result.Failures) != 1 || fmt.Sprint(result.Failures[0].Steps) != "[push cut(1)]" {
+			t.Errorf("seed %d: got %+v, %v", seed, result.Failures, err)
+		}
+	}
+}

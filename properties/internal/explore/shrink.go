@@ -68,12 +68,16 @@ func (k *shrinker[S]) removeChunks(ctx context.Context) error {
 }
 
 // simplify tries each step's simpler forms in its place, and keeps the first that works.
+// A form may work only without the step before, as when it counts such steps.
 func (k *shrinker[S]) simplify(ctx context.Context) error {
 	for i := 0; k.opts.Simpler != nil && i < len(k.failure.Steps); i++ {
 		for _, simpler := range k.opts.Simpler(k.failure.Steps[i]) {
 			candidate := slices.Clone(k.failure.Steps)
 			candidate[i] = simpler
 			kept, err := k.try(ctx, candidate)
+			if err == nil && !kept && i > 0 {
+				kept, err = k.try(ctx, without(candidate, i-1, i))
+			}
 			if err != nil {
 				return err
 			}
