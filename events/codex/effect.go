@@ -48,7 +48,7 @@ func onlyReads(script string) bool {
 	if strings.ContainsAny(script, ">`$(") || strings.Contains(script, "--output") || strings.Contains(script, "--pre") {
 		return false
 	}
-	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
+	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return r == '|' || r == '&' || r == ';' || r == '\n' }) {
 		program, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
 		subcommand, _, _ := strings.Cut(rest, " ")
 		if !readingCommands[program] && (program != "git" || !readingGitCommands[subcommand]) {
