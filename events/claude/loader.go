@@ -60,7 +60,10 @@ func (l *loader) choose() chain {
 	if l.tail != 0 && (last == s.boundary.anchor || last == s.boundary.row) {
 		last = l.tail
 	}
-	usable := l.reads(s.hint) && !l.discarded(s.hint)
+	usable := l.reads(s.hint) && !l.discarded(s.hint) && l.rows.at(s.hint).kind != boundaryRow
+	if usable && l.followsHints && s.again != 0 {
+		last = s.again // It counts only against a hint.
+	}
 	if !s.pinned || !usable && s.hint != 0 {
 		if !usable || !l.followsHints || l.descends(last, s.hint) {
 			return l.walk(last)

@@ -14,6 +14,8 @@ type storage struct {
 	// Progress rows are neither.
 	last, newest rowIndex
 	newestTime   time.Time
+	// again is a row that was written a second time after last, if one was.
+	again rowIndex
 	// lastWorked is the history of the latest prompt or reply.
 	lastWorked stepIndex
 
@@ -50,7 +52,7 @@ func (s *storage) add(rows *tree, i rowIndex, r *record) {
 	slot.row, slot.time = i, r.time
 	s.count++
 
-	s.last, s.pinned = i, false
+	s.last, s.again, s.pinned = i, 0, false
 	if !r.time.Before(s.newestTime) {
 		s.newest, s.newestTime = i, r.time
 	}

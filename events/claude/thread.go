@@ -146,10 +146,10 @@ func (t *thread) adopt(prompt rowIndex, before stepIndex) {
 }
 
 // readAgain takes a row whose uuid is already in the file. It is no new event,
-// but a loader takes its parent, its content and its place from the later line.
+// but a loader takes its parent and its content from the later line.
 func (t *thread) readAgain(i, parent rowIndex, r *record) {
 	if t.rules.followsHints && r.kind != progressRow {
-		t.storage.last, t.storage.pinned = i, false
+		t.storage.again, t.storage.pinned = i, false
 	}
 	old := t.rows.at(i)
 	p := t.promptAt(i)
