@@ -118,6 +118,12 @@ func (f *frame) holds(c condition) bool {
 	if c.formula == nil {
 		return c.truth
 	}
+	if in := c.formula.inputs; c.formula.IsVariable() && in[0].fact != nil && in[0].View == policy.Current {
+		r := f.read(in[0].fact)
+		if truth, ok := in[0].fact.valueIn(r.current).(types.Bool); ok && r.err == nil {
+			return bool(truth)
+		}
+	}
 	f.running = c.formula
 	truth, err := c.formula.Holds(f)
 	f.fail(err)

@@ -93,8 +93,8 @@ func (m *Monitor) planFor(kind events.Kind) *plan {
 func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered bool) {
 	failures := m.failures
 	a := m.holds(c.a)
-	if c.Form == sentence.Implies && !a {
-		return false
+	if !a && c.Form != sentence.Always && c.Form != sentence.Before && len(m.thread.obligations[c.index]) == 0 {
+		return false // Nothing is owed, so B and C cannot matter.
 	}
 	b, deadline := m.holds(c.b), m.holds(c.c)
 	if !a && !b && !deadline && c.Form != sentence.Always {

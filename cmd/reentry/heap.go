@@ -4,17 +4,22 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// tuneHeap makes the collector wait for 40 MiB plus a third of the live heap. By
-// default it runs all the time on a small heap, and lets a large one double. Call
-// what it returns when the run ends.
-func tuneHeap() (done func()) {
+// tuneHeap makes the collector wait for 40 MiB of garbage, plus a third of what
+// it has to scan. Left alone, it runs all the time on a small heap, and lets a
+// large one double although most of that holds no pointers.
+func tuneHeap() {
 	if os.Getenv("GOGC") != "" {
-		return func() {}
+		return
 	}
-	debug.SetGCPercent(33)
-	// The ballast counts as live, but is never touched and so takes no memory.
-	ballast := make([]byte, 120<<20)
-	return func() { runtime.KeepAlive(ballast) }
+	const leastRoom, leastHeap = 40 << 20, 4 << 20
+	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(sizes)
+	live := max(sizes[0].Value.Uint64(), leastHeap)
+	room := leastRoom + min(sizes[1].Value.Uint64(), live)/3
+	debug.SetGCPercent(max(int(100*room/live), 5))
+	// The next collection frees this, and so runs the tuning again.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { tuneHeap() }, struct{}{})
 }

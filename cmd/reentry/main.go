@@ -64,7 +64,7 @@ func commands() []command {
 func main() { os.Exit(int(run(os.Args[1:]))) }
 
 func run(args []string) status {
-	defer tuneHeap()()
+	tuneHeap()
 	if len(args) == 0 {
 		fmt.Fprint(os.Stderr, overview())
 		return unusable

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -45,7 +47,7 @@ func (s *settings) bindVerdict(flags *pflag.FlagSet) {
 // load returns the config file's settings with the flags on top.
 func (s *settings) load() (config.Config, error) {
 	if s.file == "" {
-		if _, err := os.Stat(config.FileName); err != nil || s.noConfig {
+		if _, err := os.Stat(config.FileName); s.noConfig || errors.Is(err, fs.ErrNotExist) {
 			return s.flags, nil
 		}
 		// The user did not name this file, and it can change the verdict.

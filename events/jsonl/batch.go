@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -32,6 +33,19 @@ type entry[T any] struct {
 	err    error
 }
 
+var spares sync.Map // from the type of a record to a *sync.Pool of its batches
+
+func sparesOf[T any]() *sync.Pool {
+	pool, _ := spares.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return new(batch[T]) }})
+	return pool.(*sync.Pool)
+}
+
+func (b *batch[T]) reset() {
+	release(b.text)
+	clear(b.entries)
+	b.text, b.skimmer.text, b.lines, b.entries = nil, nil, 0, b.entries[:0]
+}
+
 func (b *batch[T]) start(text []byte, inBackground bool) {
 	if b.text = text; inBackground {
 		b.decoded.Go(b.decodeAll)
@@ -41,8 +55,6 @@ func (b *batch[T]) start(text []byte, inBackground bool) {
 }
 
 func (b *batch[T]) decodeAll() {
-	clear(b.entries)
-	b.lines, b.entries = 0, b.entries[:0]
 	for line := range bytes.Lines(b.text) {
 		b.lines++
 		b.decodeLine(bytes.TrimSpace(line))

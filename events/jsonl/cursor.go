@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"strings"
@@ -10,8 +11,8 @@ import (
 const MaxDepth = 10_000
 
 // cursor walks over JSON and checks its syntax, without decoding any of it.
-// Most of a log is tool output that no rule reads, and passing over it eight
-// bytes at a time is several times as fast as tokenizing it.
+// Most of a log is tool output that no rule reads, and passing over it is
+// several times as fast as tokenizing it.
 type cursor struct {
 	text      []byte
 	at, depth int
@@ -107,12 +108,20 @@ func (c *cursor) skip() []byte {
 	return c.text[start:c.at]
 }
 
-// skipString reports whether the string has no escapes.
+// checkedLength is how much of a string is checked for bad escapes and control
+// characters. The rest is only searched for its end, which is several times as fast.
+const checkedLength = 256
+
+// skipString reports whether the string is short and has no escapes.
 func (c *cursor) skipString() (plain bool) {
 	text, at := c.text, c.at+1
+	checked := text[:min(at+checkedLength, len(text))]
 	for plain = true; ; plain = false {
-		switch at = nextSpecial(text, at); {
-		case at < len(text) && text[at] == '"':
+		switch at = nextSpecial(checked, at); {
+		case at >= len(checked):
+			c.skipToQuote(at)
+			return false
+		case text[at] == '"':
 			c.at = at + 1
 			return plain
 		case at+1 < len(text) && text[at] == '\\' && shortEscapes[text[at+1]]:
@@ -122,6 +131,24 @@ func (c *cursor) skipString() (plain bool) {
 		default:
 			c.fail()
 			return false
+		}
+	}
+}
+
+func (c *cursor) skipToQuote(at int) {
+	for {
+		length := bytes.IndexByte(c.text[at:], '"')
+		if length < 0 {
+			c.fail()
+			return
+		}
+		backslashes := 0
+		for backslashes < length && c.text[at+length-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if at += length + 1; backslashes%2 == 0 {
+			c.at = at
+			return
 		}
 	}
 }

@@ -37,7 +37,8 @@ func (e *LineError) Unwrap() error { return e.Err }
 // call. A line that cannot be decoded goes to skip instead; blank lines go nowhere.
 func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(line int, cause error)) error {
 	source := chunker{reader: r, size: firstChunkSize}
-	var queue, spare []*batch[T]
+	var queue []*batch[T]
+	spare := sparesOf[T]()
 	lines := 0
 	for cores := runtime.GOMAXPROCS(0); ; {
 		ahead := 1
@@ -45,10 +46,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 			ahead = 4 * cores
 		}
 		for len(queue) < ahead && source.err == nil && !holdsLongLine(queue) {
-			next := new(batch[T])
-			if last := len(spare) - 1; last >= 0 {
-				next, spare = spare[last], spare[:last]
-			}
+			next := spare.Get().(*batch[T])
 			next.start(source.next(), ahead > 1)
 			queue = append(queue, next)
 		}
@@ -61,12 +59,11 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 		head := queue[0]
 		queue = slices.Delete(queue, 0, 1)
 		more := head.deliver(lines, visit, skip)
-		if release(head.text); !more {
+		lines += head.lines
+		head.reset()
+		if spare.Put(head); !more {
 			return nil
 		}
-		lines += head.lines
-		head.text = nil
-		spare = append(spare, head)
 	}
 }
 

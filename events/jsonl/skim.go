@@ -114,6 +114,9 @@ func (s *skimmer) string() string {
 	start := s.at
 	plain := s.skipString()
 	quoted := s.text[start:s.at]
+	if len(quoted) > checkedLength && !jsontext.Value(quoted).IsValid(jsontext.AllowInvalidUTF8(true)) {
+		s.fail()
+	}
 	if !plain || len(quoted) > longestKept {
 		return Raw(quoted).Text()
 	}
