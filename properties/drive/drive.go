@@ -87,6 +87,9 @@ func Search(ctx context.Context, options Options, plan Plan) (*checker.Report, e
 	if result.Stopped {
 		d.doubt("%s after %d of %d runs", stopReason(ctx), result.Runs, plan.Runs)
 	}
+	if err != nil && d.last != nil {
+		d.addOthers(d.last, "shown just before an error, so neither shrunk nor confirmed")
+	}
 	d.addError(err)
 	return d.conclude(), nil
 }

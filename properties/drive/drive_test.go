@@ -133,6 +133,15 @@ func TestAFaultIsShrunkSavedAndReplayed(t *testing.T) {
 	mustReplay(t, options, folder, checker.Pass)
 }
 
+func TestARunClosesWithTheUpgradeAndTheMigration(t *testing.T) {
+	options := prepare(t, "sound")
+	options.Agent.UpgradeTo = "new-loader"
+	report := mustReplay(t, options, scriptFor(t, "host: codex\nsteps: [prompt, prompt]"), checker.Fail)
+	if got := outline(report); got[0] != "kept-stays-kept: prompt prompt upgrade prompt" || report.Search.Steps != 6 || report.Errors != nil {
+		t.Errorf("got %q in %+v", got, report)
+	}
+}
+
 func TestAnUnknownLoaderIsAFaultOfTheReader(t *testing.T) {
 	plan := smallPlan()
 	plan.Actions, plan.Runs, plan.KeepGoing = []string{"prompt"}, 2, true
@@ -173,6 +182,16 @@ func TestAnAgentThatDiesIsAnErrorWithItsSteps(t *testing.T) {
 	}
 	if _, err := loadScript(filepath.Join(options.Out, "error", scriptFile)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAFindingOutlivesALaterError(t *testing.T) {
+	options := prepare(t, "dies-at-undo")
+	options.Judge.Policies = []*spec.Policy{must(spec.ParsePolicy("no-turn", []byte(
+		`rules: [{id: no-turn, invariant: 'event.kind == "turn.ended" implies false'}]`)))}
+	report := mustReplay(t, options, scriptFor(t, "host: codex\nsteps: [prompt, undo(1)]"), checker.Fail)
+	if got := outline(report); !slices.Equal(got, []string{"no-turn: prompt"}) || len(report.Errors) != 1 {
+		t.Errorf("got %q and %v", got, report.Errors)
 	}
 }
 

@@ -58,7 +58,7 @@ func must[T any](value T, err error) T {
 }
 
 func (f *fake) serve() {
-	if os.Args[1] == "--version" {
+	if os.Args[1] != "app-server" {
 		fmt.Println("codex-cli 0.153.4")
 		return
 	}

@@ -76,11 +76,9 @@ func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err err
 	d.options.Agent = agent
 	// A fault on the way must not end the run before the one that was saved.
 	replayed, err := explore.Replay(ctx, d.start, saved.steps, saved.rule)
-	if err != nil {
+	if replayed.System == nil {
 		return err
 	}
-	d.report.Search.Runs++
-	d.report.Search.Steps += len(replayed.System.Steps)
 	var broken []string
 	for _, f := range replayed.System.findings {
 		if !slices.Contains(broken, f.Rule) {
@@ -88,6 +86,11 @@ func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err err
 			d.addFinding(f, "broken by %s", saved.path)
 		}
 	}
+	if err != nil {
+		return err
+	}
+	d.report.Search.Runs++
+	d.report.Search.Steps += len(replayed.System.Steps)
 	switch taken := len(replayed.Steps); {
 	case slices.Contains(broken, saved.rule):
 	case taken < len(saved.steps):

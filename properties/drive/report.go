@@ -67,14 +67,21 @@ func (d *driver) addSearch(result explore.Result[*run], actions []string) {
 		}
 	}
 	for _, failure := range result.Failures {
-		for _, f := range failure.System.findings {
-			if failure.Confirmed && f.Severity.Reaches(d.options.Judge.FailOn) && !d.found(f.Rule) {
-				d.addFinding(f, "shown by the steps for %s", failure.ID)
-			}
+		if failure.Confirmed {
+			d.addOthers(failure.System, "shown by the steps for "+failure.ID)
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(d.lesser)) {
 		d.addFinding(d.lesser[rule], "the shortest run that showed it; --fail-on %s would shrink and confirm it", d.lesser[rule].Severity)
+	}
+}
+
+// addOthers reports the run's failures of rules that have no finding yet.
+func (d *driver) addOthers(r *run, how string) {
+	for _, f := range r.findings {
+		if f.Severity.Reaches(d.options.Judge.FailOn) && !d.found(f.Rule) {
+			d.addFinding(f, "%s", how)
+		}
 	}
 }
 

@@ -38,7 +38,10 @@ const traceFile = "trace.jsonl"
 
 func (d *driver) start(ctx context.Context) (*run, error) {
 	s, err := session.Start(ctx, d.setup)
-	return &run{Session: s, driver: d}, err
+	if err != nil {
+		return nil, err
+	}
+	return &run{Session: s, driver: d}, nil
 }
 
 // Apply implements explore.System.

@@ -27,13 +27,13 @@ type action struct {
 var actions = []action{
 	{name: "prompt", weight: 3, choices: when((*Session).idle), take: turn(mock.Script{})},
 	{name: "tool", weight: 0.5, choices: when((*Session).idle), take: turn(mock.Script{Tool: true})},
-	{name: "begin", arg: "what", weight: 1, choices: (*Session).beginnings, take: (*Session).begin},
+	{name: "begin", arg: "what", weight: 1.5, choices: (*Session).beginnings, take: (*Session).begin},
 	{name: "steer", weight: 4, choices: when((*Session).inTurn), take: plain((*Session).steer)},
 	{name: "finish", weight: 4, choices: when((*Session).busy), take: plain((*Session).finish)},
 	{name: "interrupt", weight: 2, fault: true, choices: when((*Session).busy), take: plain((*Session).interrupt)},
 	{name: "compact", weight: 2, choices: when((*Session).resting), take: plain((*Session).compact)},
 	{name: "auto-compact", arg: "when", weight: 1, choices: when((*Session).idle, "next-turn", "mid-turn"), take: (*Session).overflow},
-	{name: "undo", arg: "turns", weight: 2, choices: (*Session).undoCounts, take: counted((*Session).undo)},
+	{name: "undo", arg: "turns", weight: 3, choices: (*Session).undoCounts, take: counted((*Session).undo)},
 	{name: "resume-at", arg: "back", weight: 2, choices: (*Session).cursorCounts, take: counted((*Session).resumeAt)},
 	{name: "inject", arg: "role", weight: 0.5, choices: when((*Session).resting, "user", "developer"), take: (*Session).inject},
 	{name: "fork", weight: 0.5, choices: when((*Session).resting), take: plain((*Session).fork)},
@@ -41,8 +41,9 @@ var actions = []action{
 	{name: "restart", weight: 0.7, choices: when((*Session).resting), take: plain((*Session).restart)},
 	{name: "kill", weight: 0.7, fault: true, choices: when((*Session).stored), take: plain((*Session).kill)},
 	{name: "second-process", arg: "does", weight: 0.5, fault: true, choices: (*Session).intrusions, take: (*Session).intrude},
-	{name: "upgrade", weight: 2, choices: when((*Session).upgradable), take: plain((*Session).upgrade)},
-	{name: "migrate", weight: 20, choices: when((*Session).migratable), take: plain((*Session).migrate)},
+	// Every run closes with these two, when it has the most to lose.
+	{name: "upgrade", weight: 0.3, choices: when((*Session).upgradable), take: plain((*Session).upgrade)},
+	{name: "migrate", weight: 4, choices: when((*Session).migratable), take: plain((*Session).migrate)},
 }
 
 // Weights says how likely each action is.
@@ -84,7 +85,8 @@ func (s *Session) Take(step explore.Action) error {
 
 // Probe takes the next closing step, and reports false when none is left. Only a
 // request shows what the model has, so a run ends with a prompt in the live
-// process and another after a restart, unless the steps did that already.
+// process and another after each of upgrade, migration and restart, unless the
+// steps did that already.
 func (s *Session) Probe() (more bool, err error) {
 	name := "prompt"
 	switch {
@@ -93,7 +95,11 @@ func (s *Session) Probe() (more bool, err error) {
 	case s.busy():
 		name = "finish"
 	case s.unseen:
-	case s.live && !slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Closing && step.Action == "restart" }):
+	case s.allows("upgrade") && s.upgradable():
+		name = "upgrade"
+	case s.allows("migrate") && s.migratable():
+		name = "migrate"
+	case s.live && !slices.ContainsFunc(s.Steps, Step.closesWithLoad):
 		name = "restart"
 	default:
 		return false, nil
@@ -101,6 +107,10 @@ func (s *Session) Probe() (more bool, err error) {
 	err = s.Take(explore.Action{Name: name})
 	s.Steps[len(s.Steps)-1].Closing = true
 	return true, err
+}
+
+func (step Step) closesWithLoad() bool {
+	return step.Closing && step.Action != "prompt" && step.Action != "finish"
 }
 
 func (s *Session) record(step Step, take func() error) error {
