@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -38,6 +39,8 @@ type client struct {
 	// running is true from a prompt to its result, and ending is filled in meanwhile.
 	running bool
 	ending  agent.Ending
+	// latest is the uuid of the last message sent, unless it was undone.
+	latest string
 }
 
 func (c *client) Thread() string { return c.session }
@@ -47,7 +50,7 @@ func (c *client) Process() *sandbox.Process { return c.process }
 // Prompt names the turn by the uuid that it gives the prompt.
 func (c *client) Prompt(_ context.Context, text string) (string, error) {
 	uuid := newUUID()
-	c.running, c.ending = true, agent.Ending{}
+	c.running, c.ending, c.latest = true, agent.Ending{}, uuid
 	return uuid, c.process.Send(object{
 		"type": "user", "uuid": uuid, "session_id": "", "parent_tool_use_id": nil,
 		"message": object{"role": "user", "content": text},
@@ -87,14 +90,15 @@ func (c *client) Interrupt(ctx context.Context) error {
 	return err
 }
 
-// Undo names the last prompt too, or Claude Code would take back no more than that one.
+// Undo names the last message too, or Claude Code would take back no more than that one.
 func (c *client) Undo(ctx context.Context, turns []string) error {
 	answer, err := c.control(ctx, object{
-		"subtype": "rewind_conversation", "target_message_uuid": turns[0], "last_seen_user_message_uuid": turns[len(turns)-1],
+		"subtype": "rewind_conversation", "target_message_uuid": turns[0], "last_seen_user_message_uuid": cmp.Or(c.latest, turns[len(turns)-1]),
 	})
 	if err == nil && !answer.Rewound {
 		return &agent.Refusal{Message: answer.Error}
 	}
+	c.latest = ""
 	return err
 }
 

@@ -21,6 +21,8 @@ type Thread struct {
 	// running is the open turn, if any.
 	running string
 	process string
+	// held is the request whose answer the model is keeping back, if any.
+	held *mock.Request
 	// restored is true from a load to the next request.
 	restored bool
 	undos    int
@@ -91,6 +93,7 @@ func (t *Thread) Loaded(process string) {
 
 // Exited says that the process that opened it last is gone, and that next, if set, still has it.
 func (t *Thread) Exited(clean bool, next string) {
+	t.settle(false)
 	t.emit(events.Event{Kind: events.ProcessExited, Process: t.process, OK: clean})
 	t.process, t.running, t.restored = next, "", false
 }
@@ -131,7 +134,7 @@ func (t *Thread) withdraw(p *prompt) {
 
 // Ended says that the running turn is over.
 func (t *Thread) Ended(ok bool, cursor string) {
-	if t.running == "" {
+	if t.settle(ok); t.running == "" {
 		return
 	}
 	t.emit(events.Event{Kind: events.TurnEnded, Turn: t.running, OK: ok})

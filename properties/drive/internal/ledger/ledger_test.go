@@ -94,3 +94,24 @@ func TestRequestsBecomeHistoryChanges(t *testing.T) {
 		})
 	}
 }
+
+func TestAHeldCompactionCountsOnlyOnceItEndsWell(t *testing.T) {
+	for name, c := range map[string]struct {
+		end  func(*Thread)
+		want bool
+	}{
+		"finished":    {func(t *Thread) { t.Ended(true, "") }, true},
+		"interrupted": {func(t *Thread) { t.Ended(false, "") }, false},
+		"killed":      {func(t *Thread) { t.Exited(false, "") }, false},
+	} {
+		compacted := false
+		thread := Start("thread", "", "", func(e events.Event) { compacted = compacted || e.Kind == events.ContextCompacted })
+		ask(thread, "p1", "p1", "")
+		thread.Observe(&mock.Request{Kind: mock.Compaction, Prompts: []string{"p1"}, Held: true})
+		c.end(thread)
+		ask(thread, "p2", "p1 p2", "")
+		if compacted != c.want {
+			t.Errorf("%s: compacted is %t", name, compacted)
+		}
+	}
+}

@@ -33,6 +33,7 @@ func (t *Thread) Observe(r *mock.Request) {
 	if r.Kind == mock.Aside {
 		return
 	}
+	t.settle(!r.Held)
 	for i := range t.prompts {
 		if p := &t.prompts[i]; p.waiting {
 			t.deliver(p, r)
@@ -50,7 +51,19 @@ func (t *Thread) Observe(r *mock.Request) {
 		}
 	}
 	t.pairTools(r)
-	t.answer(r)
+	if r.Held {
+		t.held = r
+	} else {
+		t.answer(r)
+	}
+}
+
+// settle closes the account of the held request, if there is one.
+func (t *Thread) settle(answered bool) {
+	if t.held != nil && answered {
+		t.answer(t.held)
+	}
+	t.held = nil
 }
 
 func (t *Thread) deliver(p *prompt, r *mock.Request) {

@@ -39,6 +39,8 @@ type Request struct {
 	// Calls and Results have the ids of the tool calls and tool results in it.
 	Calls   []string `json:"-"`
 	Results []string `json:"-"`
+	// Held says that the answer waited for a later step, and so may never have been given.
+	Held bool `json:"held,omitzero"`
 	// Answer is what the model says to it.
 	Answer Answer         `json:"answer"`
 	Path   string         `json:"path"`
@@ -197,10 +199,10 @@ func (m *Model) record(r Request, sent conversation, tool string) (Request, <-ch
 	default:
 		r.Kind = Aside
 	}
-	m.requests = append(m.requests, r)
-
 	// A compaction that the agent starts by itself within a turn is not held.
-	if m.script.Hold == nil || r.Kind == Aside || r.Kind == Compaction && m.script.Prompt != "" {
+	r.Held = m.script.Hold != nil && (r.Kind == Turn || r.Kind == Compaction && m.script.Prompt == "")
+	m.requests = append(m.requests, r)
+	if !r.Held {
 		return r, nil
 	}
 	m.script.Hold()
