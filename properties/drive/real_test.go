@@ -96,7 +96,7 @@ func TestRealAgents(t *testing.T) {
 				return slices.ContainsFunc(report.Findings, func(f checker.Finding) bool { return f.Rule == rule })
 			}
 			if broken(c.rule) != c.breaks || broken("reader-predicts-restore") {
-				t.Errorf("%s should be broken: %t; got %q", c.rule, c.breaks, report.Search.Remarks)
+				t.Errorf("%s should be broken: %t; got %+v", c.rule, c.breaks, report.Findings)
 			}
 		})
 	}
