@@ -114,10 +114,13 @@ func TestTheOtherCommandsInTheDocsAreInACIScript(t *testing.T) {
 		text, _ := os.ReadFile(path) // A folder holds no command.
 		all.Write(text)
 	}
-	eachPage(t, func(t *testing.T, _, page string) {
+	eachPage(t, func(t *testing.T, path, page string) {
 		for _, block := range fence.FindAllStringSubmatch(page, -1) {
 			for line := range strings.Lines(block[3]) {
-				command, _, _ := strings.Cut(line, " #")
+				command, comment, _ := strings.Cut(line, " #")
+				if filepath.Base(path) == "drive.md" && strings.HasPrefix(comment, " exit ") {
+					continue // .ci/agents takes these from the page itself.
+				}
 				if block[1] == "sh" && block[2] == "" && !strings.Contains(all.String(), strings.TrimSpace(command)) {
 					t.Errorf("no script runs: %s", line)
 				}
