@@ -24,7 +24,8 @@ type chunker struct {
 }
 
 func (c *chunker) next() []byte {
-	text := append((*buffers.Get().(*[]byte))[:0], c.partial...)
+	text := *buffers.Get().(*[]byte)
+	text = append(text[:0], c.partial...)
 	for {
 		if len(text) == cap(text) {
 			// Pages that no line reaches are never touched, and a long line is copied less.

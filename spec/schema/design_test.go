@@ -2,12 +2,10 @@ package schema_test
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/reentry/reentry/spec/builtin"
-	"github.com/reentry/reentry/spec/config"
 	"github.com/reentry/reentry/spec/design"
 )
 
@@ -37,20 +35,7 @@ func TestDesignSchemaOffersWhatTheOthersDo(t *testing.T) {
 }
 
 func TestEveryDesignFitsItsSchema(t *testing.T) {
-	files, err := config.Files([]string{"../.."}, ".design")
-	if err != nil || len(files) < len(builtin.DesignNames()) {
-		t.Fatalf("found %d designs: %v", len(files), err)
-	}
-	s := compileAt(t, "design.schema.json")
-	for _, path := range files {
-		text, err := os.ReadFile(path)
-		if err == nil {
-			err = validateYAML(t, s, text)
-		}
-		if err != nil {
-			t.Errorf("%s: %v", path, err)
-		}
-	}
+	everyFileFits(t, "design", len(builtin.DesignNames()))
 }
 
 func TestDesignSchemaRejectsWhatTheParserDoes(t *testing.T) {

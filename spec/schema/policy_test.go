@@ -75,11 +75,16 @@ func TestSchemasOfferEveryKindAndRule(t *testing.T) {
 }
 
 func TestEveryPolicyFitsItsSchema(t *testing.T) {
-	files, err := config.Files([]string{"../.."}, ".policy")
-	if err != nil || len(files) < len(builtin.IDs) {
-		t.Fatalf("found %d policies: %v", len(files), err)
+	everyFileFits(t, "policy", len(builtin.IDs))
+}
+
+func everyFileFits(t *testing.T, kind string, atLeast int) {
+	t.Helper()
+	files, err := config.Files([]string{"../.."}, "."+kind)
+	if err != nil || len(files) < atLeast {
+		t.Fatalf("found %d %s files: %v", len(files), kind, err)
 	}
-	s := compileAt(t, "policy.schema.json")
+	s := compileAt(t, kind+".schema.json")
 	for _, path := range files {
 		text, err := os.ReadFile(path)
 		if err == nil {
