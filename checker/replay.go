@@ -14,8 +14,9 @@ import (
 // Replay takes the steps of a counterexample in a design, which may have changed
 // since. Of the counterexample it needs only the Rule, and each step's Action and
 // Args. The report has a finding for each rule that the steps violate, with the
-// steps up to there. A guard that refuses a step is a pass; a step or a rule that
-// the design does not have is inconclusive.
+// steps up to there. A guard that refuses a step is a pass, unless the design is
+// stuck there. A step or a rule that the design does not have is inconclusive, and
+// so is a fault past MaxFaults.
 func Replay(ctx context.Context, design *spec.Design, counterexample Finding, options SearchOptions) (*Report, error) {
 	t, err := newTrial(design, machine.Faults{Max: options.MaxFaults}, options)
 	if err != nil {
@@ -30,7 +31,7 @@ func Replay(ctx context.Context, design *spec.Design, counterexample Finding, op
 		t.report.Rules[i].Triggered = times
 	}
 	whole := len(run) > len(counterexample.Steps)
-	if whole && len(t.report.Errors) == 0 {
+	if len(t.report.Errors) == 0 {
 		t.judgeEnd(ctx, run, counterexample.Rule)
 	}
 	switch taken := max(len(run)-1, 0); {
@@ -73,11 +74,19 @@ func (t *trial) follow(steps []Step) []machine.Step {
 }
 
 func (t *trial) moveFor(step Step, run []machine.Step) (machine.Move, bool) {
-	if !slices.ContainsFunc(t.machine.Design.Actions, func(a *design.Action) bool { return a.Name == step.Action && takesArgs(a, step.Args) }) {
-		t.doubt("step %d cannot be tried: the design has no action %s with those choices", len(run), step.Action)
+	actions, state := t.machine.Design.Actions, run[len(run)-1].State
+	switch i := slices.IndexFunc(actions, func(a *design.Action) bool { return a.Name == step.Action }); {
+	case i < 0:
+		t.doubt("step %d cannot be tried: the design has no action %s", len(run), step.Action)
+		return machine.Move{}, false
+	case !t.offers(actions[i], step.Args):
+		t.doubt("step %d cannot be tried: the action %s does not have the saved choices", len(run), step.Action)
+		return machine.Move{}, false
+	case actions[i].Fault && !t.machine.MayFault(state.Faults):
+		t.doubt("step %d cannot be tried: %s is a fault past --max-faults", len(run), step.Action)
 		return machine.Move{}, false
 	}
-	moves, err := t.machine.Enabled(run[len(run)-1].State)
+	moves, err := t.machine.Enabled(state)
 	if err != nil {
 		t.fail(&machine.Error{Moves: machine.Moves(run), Err: err})
 	}
@@ -89,10 +98,18 @@ func (t *trial) moveFor(step Step, run []machine.Step) (machine.Move, bool) {
 	return machine.Move{}, false
 }
 
-func takesArgs(action *design.Action, args map[string]string) bool {
-	return len(action.Each) == len(args) && !slices.ContainsFunc(action.Each, func(choice design.Choice) bool {
+// offers reports whether an action could have these choices in some state.
+func (t *trial) offers(action *design.Action, args map[string]string) bool {
+	missing := func(choice design.Choice) bool {
 		_, given := args[choice.Name]
 		return !given
+	}
+	if len(action.Each) != len(args) || slices.ContainsFunc(action.Each, missing) {
+		return false
+	}
+	d := t.machine.Design
+	return slices.ContainsFunc(action.Instances, func(fixed []design.Binding) bool {
+		return !slices.ContainsFunc(fixed, func(b design.Binding) bool { return d.Plain(b.Value) != args[b.Name] })
 	})
 }
 

@@ -41,11 +41,19 @@ func (p *parser) action(e *entry) *Action {
 		add(amendment, "also_")
 	}
 	if !p.broken() {
-		if _, err := p.design.Instances(action); err != nil {
-			p.errs = append(p.errs, err)
-		}
+		fixed := slices.DeleteFunc(slices.Clone(action.Each), func(c Choice) bool { return !c.Fixed })
+		action.Instances = p.bind(fixed)
 	}
 	return action
+}
+
+// bind returns each way to bind choices that are fixed.
+func (p *parser) bind(choices []Choice) [][]Binding {
+	chosen, err := (&frame{design: p.design}).bindings(choices, nil)
+	if err != nil {
+		p.errs = append(p.errs, err)
+	}
+	return chosen
 }
 
 // choices compiles an `each`, and adds its names to scope.

@@ -65,6 +65,8 @@ type Action struct {
 	Name  string
 	Fault bool
 	Each  []Choice
+	// Instances holds each way to bind the fixed choices.
+	Instances [][]Binding
 
 	when []*expr.Expr
 	do   []assignment

@@ -87,11 +87,7 @@ func (p *parser) invariants(rule *entry) {
 	if p.broken() {
 		return
 	}
-	chosen, err := (&frame{design: p.design}).bindings(choices, nil)
-	if err != nil {
-		p.errs = append(p.errs, err)
-	}
-	for _, args := range chosen {
+	for _, args := range p.bind(choices) {
 		invariant := &Invariant{Rule: rule.name, Sentence: compiled, Args: args, Message: message}
 		if message.Words == nil {
 			clauses := []string{"`" + compiled.Text + "` does not hold"}

@@ -39,15 +39,6 @@ func (f *frame) bindings(choices []Choice, conditions []*expr.Expr) ([][]Binding
 	return found, err
 }
 
-// Instances returns each way to bind the fixed choices of an action.
-func (d *Design) Instances(action *Action) ([][]Binding, error) {
-	fixed := action.Each
-	if open := slices.IndexFunc(fixed, func(c Choice) bool { return !c.Fixed }); open >= 0 {
-		fixed = fixed[:open]
-	}
-	return (&frame{design: d}).bindings(fixed, nil)
-}
-
 // Enabled returns the arguments, starting with the given ones, with which an
 // action can be taken in a state.
 func (d *Design) Enabled(action *Action, given []Binding, state Store) ([][]Binding, error) {

@@ -106,24 +106,17 @@ type search struct {
 
 // Run searches on from the last step of prefix, which starts with that of machine.Start.
 func Run(ctx context.Context, m *machine.Machine, prefix []machine.Step, options Options) Result {
-	s, err := newSearch(m, prefix, options)
-	if err != nil {
-		return Result{Stop: Failed, Err: err}
-	}
+	s := newSearch(m, prefix, options)
 	return s.conclude(ctx, s.explore(ctx))
 }
 
-func newSearch(m *machine.Machine, prefix []machine.Step, options Options) (*search, error) {
+func newSearch(m *machine.Machine, prefix []machine.Step, options Options) *search {
 	s := &search{Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}, tally: newTally(len(m.Rules))}
 	s.MaxStates = min(cmp.Or(s.MaxStates, mostStates), mostStates)
 	s.space, s.states = newSpace(m, prefix[len(prefix)-1].State)
 	s.seen = newSeen(s.states, s.words)
 	for _, action := range m.Actions {
-		instances, err := m.Design.Instances(action)
-		if err != nil {
-			return nil, err
-		}
-		for _, given := range instances {
+		for _, given := range action.Instances {
 			s.instances = append(s.instances, instance{action, given})
 		}
 	}
@@ -146,7 +139,7 @@ func newSearch(m *machine.Machine, prefix []machine.Step, options Options) (*sea
 		s.workers = append(s.workers, newWorker(&s.plan, m))
 	}
 	s.memoLimit = memoEntries / len(s.workers)
-	return s, nil
+	return s
 }
 
 func (s *search) count() int { return len(s.parents) }
