@@ -11,6 +11,7 @@ import (
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/suggest"
 )
 
 // Matrix says how one design fares under each of its faults.
@@ -51,6 +52,14 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options SearchOpti
 	if len(designs) == 0 || options.MaxFaults != nil && *options.MaxFaults == 0 {
 		return nil, errors.New("a fault matrix needs a design, and at least one fault in a run")
 	}
+	// A rule is required of the whole matrix, and not of each search.
+	required, ids := options.Require, matrixRules(designs)
+	options.Require = nil
+	for _, id := range required {
+		if !slices.Contains(ids, id) {
+			return nil, suggest.Unknown("required rule", id, ids)
+		}
+	}
 	report := &Report{Search: &SearchSummary{}}
 	names := distinctNames(designs)
 	for i, d := range designs {
@@ -63,9 +72,26 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options SearchOpti
 	if report.Search.Subject = names[0]; len(names) > 1 {
 		report.Search.Subject = fmt.Sprintf("%d designs", len(names))
 	}
-	report.requireTriggered(options.Require)
+	report.requireTriggered(required)
+	report.requireAnyTriggered()
 	report.Verdict = verdictOf(report, options.FailOn)
 	return report, nil
+}
+
+// matrixRules returns the ids of the rules that the matrix of some design has.
+func matrixRules(designs []*spec.Design) []string {
+	var ids []string
+	for _, d := range designs {
+		for _, rule := range d.Compiled().Rules() {
+			if !d.Compiled().IsGoal(rule.ID) {
+				ids = append(ids, rule.ID)
+			}
+		}
+		if d.Compiled().Done != nil {
+			ids = append(ids, design.CanFinish)
+		}
+	}
+	return sortedSet(ids)
 }
 
 // distinctNames gives the files of designs that have the same name.
@@ -121,11 +147,8 @@ func (t *trial) row(ctx context.Context) MatrixRow {
 	d := t.machine.Design
 	result := t.verify(ctx, withFinish)
 	// What is reachable sometimes may well need another fault than this one.
-	isGoal := func(id string) bool {
-		return slices.ContainsFunc(d.Goals, func(goal *design.Goal) bool { return goal.Rule == id })
-	}
-	t.report.Rules = slices.DeleteFunc(t.report.Rules, func(rule RuleResult) bool { return isGoal(rule.ID) })
-	t.report.Findings = slices.DeleteFunc(t.report.Findings, func(f Finding) bool { return isGoal(f.Rule) })
+	t.report.Rules = slices.DeleteFunc(t.report.Rules, func(rule RuleResult) bool { return d.IsGoal(rule.ID) })
+	t.report.Findings = slices.DeleteFunc(t.report.Findings, func(f Finding) bool { return d.IsGoal(f.Rule) })
 	if d.Done != nil {
 		t.addFinish(result)
 	}

@@ -112,14 +112,21 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 	if t.explainStop(result, bounds); result.Stop == search.Complete {
 		t.addUnreached(result.Triggered)
 	}
+	if result.FaultsOnly && t.machine.Design.Done != nil && len(t.report.Findings) == 0 {
+		t.remark("In some state the design is not done and only faults are enabled. That is no deadlock; --fault-matrix asks if it can finish.")
+	}
 	return result
 }
 
 func (t *trial) addUnreached(triggered []int) {
+	where := "no reachable state"
+	if most := t.machine.Faults.Max; most != nil {
+		where = fmt.Sprintf("no state that is reachable under --max-faults %d", *most)
+	}
 	for _, goal := range t.machine.Goals {
 		if rule := t.machine.Rule(goal.Rule); triggered[rule] == 0 {
 			condition := strings.Join(strings.Fields(goal.Condition.Text.String()), " ")
-			t.add(machine.Counterexample{Violation: machine.Violation{Rule: t.machine.Rules[rule], Message: "`" + condition + "` holds in no reachable state"}})
+			t.add(machine.Counterexample{Violation: machine.Violation{Rule: t.machine.Rules[rule], Message: "`" + condition + "` holds in " + where}})
 		}
 	}
 }
@@ -203,6 +210,14 @@ func (r *Report) requireTriggered(ids []string) {
 		if rule := r.rule(id); rule == nil || rule.Triggered == 0 {
 			r.Doubts = append(r.Doubts, fmt.Sprintf("the required rule %s never triggered", id))
 		}
+	}
+}
+
+// requireAnyTriggered keeps a search that checked nothing from passing.
+func (r *Report) requireAnyTriggered() {
+	checked := func(rule RuleResult) bool { return rule.Triggered+rule.Findings > 0 }
+	if len(r.Doubts) == 0 && !slices.ContainsFunc(r.Rules, checked) {
+		r.Doubts = append(r.Doubts, "no rule was triggered, so nothing was checked")
 	}
 }
 

@@ -39,5 +39,6 @@ func Verify(ctx context.Context, design *spec.Design, options SearchOptions) (*R
 		return nil, err
 	}
 	t.verify(ctx, untilDecided)
+	t.report.requireAnyTriggered()
 	return t.conclude(), nil
 }

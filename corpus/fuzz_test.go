@@ -84,7 +84,7 @@ func shortestFaults(t *testing.T, d *spec.Design, test design.Test) map[string]i
 	}
 	lengths := map[string]int{}
 	for _, finding := range report.Findings {
-		if !isGoal(d, finding.Rule) && !strings.Contains(finding.Message, "can no longer be met") {
+		if !d.Compiled().IsGoal(finding.Rule) && !strings.Contains(finding.Message, "can no longer be met") {
 			lengths[finding.Rule] = len(finding.Steps)
 		}
 	}
@@ -94,12 +94,8 @@ func shortestFaults(t *testing.T, d *spec.Design, test design.Test) map[string]i
 // checkReachesGoals shows that the runs get deep enough for a pass to mean something.
 func checkReachesGoals(t *testing.T, d *spec.Design, report *checker.Report) {
 	for _, rule := range report.Rules {
-		if rule.Triggered == 0 && isGoal(d, rule.ID) {
+		if rule.Triggered == 0 && d.Compiled().IsGoal(rule.ID) {
 			t.Errorf("no run reached %s", rule.ID)
 		}
 	}
-}
-
-func isGoal(d *spec.Design, rule string) bool {
-	return slices.ContainsFunc(d.Compiled().Goals, func(goal *design.Goal) bool { return goal.Rule == rule })
 }

@@ -77,8 +77,5 @@ func (i *implementation) fuzz(ctx context.Context, options Options) (*checker.Re
 	if len(t.unknown) > 0 {
 		s.remark("No policy knows these kinds of event: %s.", strings.Join(slices.Sorted(maps.Keys(t.unknown)), ", "))
 	}
-	if len(s.report.Doubts) == 0 && slices.Max(s.triggered) == 0 {
-		s.doubt("no event triggered any rule, so nothing was checked")
-	}
 	return s.conclude(), nil
 }

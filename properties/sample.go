@@ -123,6 +123,9 @@ func (s *sample) conclude() *checker.Report {
 	for i, times := range s.triggered {
 		r.Rules[i].Triggered = times
 	}
+	if len(r.Doubts)+len(r.Findings) == 0 && slices.Max(s.triggered) == 0 {
+		s.doubt("no rule was triggered, so nothing was checked")
+	}
 	for _, id := range s.options.Require {
 		if s.timesTriggered(id) == 0 {
 			s.doubt("the required rule %s never triggered", id)

@@ -3,6 +3,8 @@
 package design
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types/ref"
 
@@ -158,4 +160,9 @@ func (d *Design) Rules() []*policy.Rule {
 		rules = append(rules, p.Rules...)
 	}
 	return rules
+}
+
+// IsGoal reports whether a rule is a `sometimes` condition.
+func (d *Design) IsGoal(id string) bool {
+	return slices.ContainsFunc(d.Goals, func(goal *Goal) bool { return goal.Rule == id })
 }

@@ -13,7 +13,7 @@ var errDisagree = errors.New("the search and a plain run of its steps disagree; 
 
 func (s *search) conclude(ctx context.Context, stop Stop) Result {
 	depth, _ := slices.BinarySearch(s.levels, s.count())
-	r := Result{Stop: stop, States: s.count(), Depth: depth - 1, Triggered: s.triggered, Fired: map[string]bool{}}
+	r := Result{Stop: stop, States: s.count(), Depth: depth - 1, FaultsOnly: s.faultsOnly, Triggered: s.triggered, Fired: map[string]bool{}}
 	for _, w := range s.workers {
 		for action := range w.fired {
 			r.Fired[action.Name] = true

@@ -27,8 +27,9 @@ var nowhere = spot{-1, -1}
 type tally struct {
 	triggered []int
 	// first holds where each rule was first violated.
-	first     []spot
-	mostMoves int
+	first      []spot
+	mostMoves  int
+	faultsOnly bool
 }
 
 func newTally(rules int) tally {
@@ -38,6 +39,15 @@ func newTally(rules int) tally {
 func (t *tally) note(rule int, at spot) {
 	if t.first[rule] == nowhere {
 		t.first[rule] = at
+	}
+}
+
+// dropMoves forgets the violations on the transitions from a state.
+func (t *tally) dropMoves(state int) {
+	for rule, at := range t.first {
+		if at.state == state && at.move >= 0 {
+			t.first[rule] = nowhere
+		}
 	}
 }
 
@@ -72,6 +82,7 @@ func (w *worker) expand(ctx context.Context, c *chunk, states []uint64, first in
 		}
 		if c.failed = w.visit(states[i*w.words:(i+1)*w.words], first+i, &c.tally); c.failed != nil {
 			c.failed.state = first + i
+			c.dropMoves(first + i) // They cannot be listed again.
 			return
 		}
 		c.mostMoves = max(c.mostMoves, len(w.transitions))
@@ -105,12 +116,20 @@ func (w *worker) visit(state []uint64, index int, t *tally) *failure {
 	if failed := w.successors(state, index, t); failed != nil || w.deadlockRule < 0 {
 		return failed
 	}
-	if t.triggered[w.deadlockRule]++; len(w.transitions) == 0 {
-		if done, err := w.done(state); err != nil {
-			return &failure{err: err}
-		} else if !done {
-			t.note(w.deadlockRule, here)
+	t.triggered[w.deadlockRule]++
+	for _, move := range w.transitions {
+		if !move.action.Fault {
+			return nil
 		}
+	}
+	switch done, err := w.done(state); {
+	case done:
+	case len(w.transitions) > 0:
+		t.faultsOnly = true // No verdict rests on `done` here, so an error in it is none either.
+	case err != nil:
+		return &failure{err: err}
+	default:
+		t.note(w.deadlockRule, here)
 	}
 	return nil
 }

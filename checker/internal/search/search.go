@@ -63,6 +63,8 @@ type Result struct {
 	// Stranded is a shortest run after which only a fault, if anything, can lead
 	// to `done`. It is nil if there is none, or if Options.Finish did not ask.
 	Stranded []machine.Step
+	// FaultsOnly is set if a state would be a deadlock but for the faults that it enables.
+	FaultsOnly bool
 	// Triggered runs parallel to the machine's rules.
 	Triggered []int
 	Fired     map[string]bool
@@ -174,13 +176,17 @@ func (s *search) round(ctx context.Context, end, depth int) Stop {
 	if ctx.Err() != nil {
 		return Interrupted
 	}
+	atBound := s.MaxDepth > 0 && depth == s.MaxDepth
 	if s.failed = failed; failed != nil {
+		// What was violated before the failure often explains it.
+		for i := range chunks[:(failed.state-s.expanded)/chunkStates+1] {
+			s.add(&chunks[i].tally, atBound)
+		}
 		return Failed
 	}
 	s.admit(chunks)
 	s.expanded = end
 	s.growth.record(s.sizes(), depth)
-	atBound := s.MaxDepth > 0 && depth == s.MaxDepth
 	for i := range chunks {
 		s.add(&chunks[i].tally, atBound)
 	}
@@ -205,7 +211,7 @@ func (s *search) round(ctx context.Context, end, depth int) Stop {
 
 // add takes in the tally of a chunk. At the bound on depth, a transition is one step too far.
 func (s *search) add(t *tally, atBound bool) {
-	s.mostMoves = max(s.mostMoves, t.mostMoves)
+	s.mostMoves, s.faultsOnly = max(s.mostMoves, t.mostMoves), s.faultsOnly || t.faultsOnly
 	for rule, at := range t.first {
 		s.triggered[rule] += t.triggered[rule]
 		switch {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -178,6 +179,16 @@ func TestAnInterruptedSearchKeepsWhatItFound(t *testing.T) {
 	}})
 	if r.Stop != search.Interrupted || r.States != 20 || len(r.Counterexamples) != 1 {
 		t.Errorf("stop %d after %d states; found %v", r.Stop, r.States, counterexamples(r))
+	}
+}
+
+func TestAFailureKeepsItsStepsAfterAViolationFromTheSameState(t *testing.T) {
+	r := run(t.Context(), parse(`
+state: {n: 1}
+actions: [{name: up, do: [n = 2]}, {name: down, do: [n = 0]}]
+rules: [{id: r, invariant: 4 / n == 0 before n == 2}]`), search.Options{})
+	if r.Stop != search.Failed || !strings.HasSuffix(r.Err.Error(), "1. down") {
+		t.Errorf("stop %d: %v", r.Stop, r.Err)
 	}
 }
 
