@@ -125,9 +125,9 @@ func (s *section) putMapping(node source.Node) {
 	}
 }
 
-func (s *section) putList(node source.Node, name func(source.Node) string) {
+func (s *section) putList(node source.Node) {
 	for _, item := range node.Items() {
-		s.put(&entry{name: name(item), key: item})
+		s.put(&entry{name: item.String(), key: item})
 	}
 }
 
@@ -147,9 +147,11 @@ func (m *merged) add(l layer) {
 	m.state.putMapping(l.Get("state"))
 	m.define.putMapping(l.Get("define"))
 	m.sometimes.putMapping(l.Get("sometimes"))
-	m.names.putList(l.Get("names"), source.Node.String)
-	m.kinds.putList(l.Get("kinds"), source.Node.String)
-	m.use.putList(l.Get("use"), source.Node.String)
+	m.names.putList(l.Get("names"))
+	m.kinds.putList(l.Get("kinds"))
+	for _, item := range l.Get("use").Items() {
+		m.addUse(item)
+	}
 	for _, rule := range namedItems(l.Get("rules"), "rule", "id", RuleKeys) {
 		m.rules.put(rule)
 	}
@@ -159,6 +161,21 @@ func (m *merged) add(l layer) {
 	if done := l.Get("done"); done.Present() {
 		m.done = done
 	}
+}
+
+// addUse tells policy files apart by where they are, since each layer names them from its own folder.
+func (m *merged) addUse(node source.Node) {
+	if !slices.ContainsFunc(m.use, func(used *entry) bool { return policyOf(used.key) == policyOf(node) }) {
+		m.use = append(m.use, &entry{name: node.String(), key: node})
+	}
+}
+
+// policyOf returns the id of a built-in rule, or the path of a policy file.
+func policyOf(node source.Node) string {
+	if name := node.String(); filepath.Ext(name) == "" {
+		return name
+	}
+	return beside(node)
 }
 
 func namedItems(list source.Node, what, nameKey string, keys []string) section {
@@ -203,6 +220,10 @@ func (m *merged) drop(node source.Node) {
 			return
 		}
 		known = append(known, s.names()...)
+	}
+	if i := slices.IndexFunc(m.use, func(used *entry) bool { return policyOf(used.key) == policyOf(node) }); i >= 0 {
+		m.use = slices.Delete(m.use, i, i+1)
+		return
 	}
 	node.Unknown("action or rule to drop", name, known)
 }

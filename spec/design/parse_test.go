@@ -119,6 +119,32 @@ func TestAMistakeInAnExtensionNamesTheFileThatHasIt(t *testing.T) {
 	}
 }
 
+func TestUseNamesAPolicyFromTheFolderOfItsOwnFile(t *testing.T) {
+	folder := write(t, map[string]string{
+		"sub/base.yaml": "use: [p.yaml]\nactions: [{name: a}]",
+		"sub/p.yaml":    "rules: [{id: inner, invariant: event.ok}]",
+		"p.yaml":        "rules: [{id: outer, invariant: event.ok}]",
+	})
+	for text, want := range map[string]string{
+		"use: [p.yaml]":      "inner outer deadlock",
+		"use: [sub/p.yaml]":  "inner deadlock",
+		"drop: [p.yaml]":     "deadlock",
+		"drop: [sub/p.yaml]": "deadlock",
+	} {
+		d, err := design.Parse(filepath.Join(folder, "top.yaml"), []byte("extends: sub/base.yaml\n"+text), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var ids []string
+		for _, rule := range d.Rules() {
+			ids = append(ids, rule.ID)
+		}
+		if got := strings.Join(ids, " "); got != want {
+			t.Errorf("%s gives the rules %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestIsTellsADesignFromAPolicy(t *testing.T) {
 	files := map[string]string{"a.yaml": "extends: b.yaml", "torn.design.yaml": "actions: [", "policy.yaml": "rules: []"}
 	folder := write(t, files)
