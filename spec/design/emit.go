@@ -7,6 +7,7 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
@@ -48,6 +49,27 @@ func attribute(name string) setter {
 		}
 		e.Attrs[name] = native(v)
 	}
+}
+
+// native returns a settled value as JSON would hold it.
+func native(value ref.Val) any {
+	switch v := value.(type) {
+	case traits.Lister:
+		list := []any{}
+		for _, element := range Elements(v) {
+			list = append(list, native(element))
+		}
+		return list
+	case traits.Mapper:
+		object := map[string]any{}
+		for _, key := range Elements(v) {
+			object[expr.Plain(key)] = native(v.Get(key))
+		}
+		return object
+	case types.Int:
+		return float64(v)
+	}
+	return value.Value()
 }
 
 func (p *parser) emission(scope expr.Scope, node source.Node) emission {

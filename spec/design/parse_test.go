@@ -67,6 +67,8 @@ var mistakes = []struct{ design, message, hint string }{
 	{beside(`tests: [{expect: [deadlok]}]`), `2:19: unknown rule "deadlok"`, `did you mean "deadlock"?`},
 	{beside(`tests: [{expect: [], set: {n: 1}}]`), `2:28: unknown parameter "n"`, ``},
 	{beside(`tests: [{expect: [], steps: [b(1)]}]`), `2:30: unknown action "b"`, ``},
+	{beside(`rules: [{id: r, per: x, invariant: "true"}]`), `2:17: "per" is a key of policies`, `each:`},
+	{beside(`facts: {a: "true"}`), `2:1: "facts" is a key of policies`, `define:`},
 	{beside(`version: 2`), `2:10: this release reads version 1`, ``},
 	{`design: empty`, `1:1: a design needs at least one action`, ``},
 	{`rules: [{id: r, invariant: event.ok}]`, `1:1: this is a policy, not a design`, `--policy`},

@@ -13,8 +13,8 @@ import (
 	"github.com/reentry/reentry/spec/expr"
 )
 
-// MaxChoices is the most ways in which one `each` may be bound.
-const MaxChoices = 10_000
+// maxChoices is the most ways in which one `each` may be bound.
+const maxChoices = 10_000
 
 var errTooManyChoices = errors.New("too many choices")
 
@@ -23,7 +23,7 @@ func (f *frame) bindings(choices []Choice, conditions []*expr.Expr) ([][]Binding
 	var found [][]Binding
 	tried := 0
 	err := f.choose(choices, func() error {
-		if tried++; tried > MaxChoices {
+		if tried++; tried > maxChoices {
 			return errTooManyChoices
 		}
 		holds, err := f.all(conditions)
@@ -34,7 +34,7 @@ func (f *frame) bindings(choices []Choice, conditions []*expr.Expr) ([][]Binding
 	})
 	if errors.Is(err, errTooManyChoices) {
 		last := choices[len(choices)-1]
-		err = cmp.Or(append(slices.Clone(last.items), last.from)...).Text.At(0).Errorf("this each has more than the limit of %d choices", MaxChoices)
+		err = cmp.Or(append(slices.Clone(last.items), last.from)...).Text.At(0).Errorf("this each has more than the limit of %d choices", maxChoices)
 	}
 	return found, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
@@ -16,8 +15,8 @@ import (
 
 // The limits on one value of the state.
 const (
-	// MaxValueSize counts elements, entries and the bytes of strings.
-	MaxValueSize  = 100_000
+	// maxValueSize counts elements, entries and the bytes of strings.
+	maxValueSize  = 100_000
 	maxValueDepth = 32
 )
 
@@ -63,7 +62,7 @@ func Elements(value ref.Val) []ref.Val {
 	if !ok {
 		return nil
 	}
-	elements := make([]ref.Val, 0, min(collection.Size().(types.Int), MaxValueSize))
+	elements := make([]ref.Val, 0, min(collection.Size().(types.Int), maxValueSize))
 	for it := collection.Iterator(); it.HasNext() == types.True; {
 		elements = append(elements, it.Next())
 	}
@@ -73,7 +72,7 @@ func Elements(value ref.Val) []ref.Val {
 // settle returns a copy of value that a state can keep: of the right type, within
 // the limits, and no longer a view of other values.
 func settle(value ref.Val, want *cel.Type) (ref.Val, error) {
-	room := MaxValueSize
+	room := maxValueSize
 	return settleWithin(value, want, &room, maxValueDepth)
 }
 
@@ -82,7 +81,7 @@ func settleWithin(value ref.Val, want *cel.Type, room *int, depth int) (ref.Val,
 		*room -= len(text)
 	}
 	if *room--; *room < 0 || depth < 0 {
-		return nil, fmt.Errorf("the value has grown past the limit of %d elements and characters, or %d levels", MaxValueSize, maxValueDepth)
+		return nil, fmt.Errorf("the value has grown past the limit of %d elements and characters, or %d levels", maxValueSize, maxValueDepth)
 	}
 	if got := value.Type().TypeName(); want.Kind() != types.DynKind && got != want.TypeName() {
 		return nil, fmt.Errorf("the value is %s, where %s is needed", got, want)
@@ -113,14 +112,6 @@ func settleWithin(value ref.Val, want *cel.Type, room *int, depth int) (ref.Val,
 		return newMap(entries), nil
 	}
 	return nil, fmt.Errorf("the value is %s, and a design holds only %s", value.Type().TypeName(), stateTypes)
-}
-
-// parameter returns the type of a list's elements, or of a map's keys or values.
-func parameter(typ *cel.Type, index int) *cel.Type {
-	if index < len(typ.Parameters()) {
-		return typ.Parameters()[index]
-	}
-	return cel.DynType
 }
 
 // Replace returns a copy of whole with value at the end of path. The last step
@@ -163,55 +154,4 @@ func Index(value ref.Val, length int) (int, error) {
 		return 0, fmt.Errorf("index %s is outside a list of length %d", expr.Format(value), length)
 	}
 	return int(index), nil
-}
-
-// Show writes a value as the design would, with its names bare.
-func (d *Design) Show(value ref.Val) string {
-	var parts []string
-	switch v := value.(type) {
-	case types.String:
-		if d.names[string(v)] {
-			return string(v)
-		}
-	case traits.Lister:
-		for _, element := range Elements(v) {
-			parts = append(parts, d.Show(element))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case traits.Mapper:
-		for _, key := range slices.SortedFunc(slices.Values(Elements(v)), compareKeys) {
-			parts = append(parts, d.Show(key)+": "+d.Show(v.Get(key)))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return expr.Format(value)
-}
-
-// Plain is Show without quotes around a string.
-func (d *Design) Plain(value ref.Val) string {
-	if text, ok := value.(types.String); ok {
-		return string(text)
-	}
-	return d.Show(value)
-}
-
-// native returns a settled value as JSON would hold it.
-func native(value ref.Val) any {
-	switch v := value.(type) {
-	case traits.Lister:
-		list := []any{}
-		for _, element := range Elements(v) {
-			list = append(list, native(element))
-		}
-		return list
-	case traits.Mapper:
-		object := map[string]any{}
-		for _, key := range Elements(v) {
-			object[expr.Plain(key)] = native(v.Get(key))
-		}
-		return object
-	case types.Int:
-		return float64(v)
-	}
-	return value.Value()
 }
