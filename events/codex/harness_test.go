@@ -55,8 +55,8 @@ func (h *home) remove(f *file) {
 }
 
 func (h *home) newID() string {
-	h.ticks++
-	return fmt.Sprintf("01a2acb6-0000-7000-8000-%012x", h.ticks)
+	made := h.now().UnixMilli()
+	return fmt.Sprintf("%08x-%04x-7000-8000-000000000000", made>>16, made&0xffff)
 }
 
 func (h *home) now() time.Time {

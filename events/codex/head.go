@@ -36,8 +36,10 @@ type head struct {
 	// id is the rollout id, by which other files name this one as their base.
 	id, thread string
 	meta       sessionMeta
-	paginated  bool
-	created    time.Time
+	// named is false if the file's name gives no ids.
+	named     bool
+	paginated bool
+	created   time.Time
 }
 
 type sessionMeta struct {
@@ -97,11 +99,12 @@ func readHead(f *logfile.File) *head {
 			return h.format == unknownFormat && records < headRecords && (thread != "" || !r.isForeign())
 		}, func(int, error) {})
 	}
-	if thread != "" && records == 0 && f.Size > 0 {
-		// Passing over a rollout that cannot be read would make it look missing.
+	if thread != "" && records == 0 && (f.Size > 0 || revert != "") {
+		// Passing over a rollout that cannot be read would make it, or its undo, look missing.
 		h.format = rolloutFormat
 	}
-	h.identify(thread, revert)
+	h.thread = cmp.Or(h.meta.ID, thread, filepath.Base(f.Path))
+	h.id, h.named = cmp.Or(revert, h.thread), thread != ""
 	return h
 }
 
@@ -129,15 +132,6 @@ func (h *head) take(r *firstRecord) {
 		h.format = trafficFormat
 	case r.Params.Kind() == '{' && (strings.HasPrefix(r.Method.Text(), "thread/") || strings.HasPrefix(r.Method.Text(), "turn/")):
 		h.format = trafficFormat
-	}
-}
-
-// identify works out the ids, also for a file that was renamed or lost its first line.
-func (h *head) identify(thread, revert string) {
-	h.thread = cmp.Or(h.meta.ID, thread, filepath.Base(h.file.Path))
-	h.id = cmp.Or(revert, h.thread)
-	if h.id == h.thread && h.meta.Base.Rollout != "" && (h.meta.ForkedFrom == "" || h.meta.Base.Rollout == h.thread) {
-		h.id = "unnamed-" + h.created.UTC().Format("20060102T150405.000")
 	}
 }
 

@@ -23,7 +23,9 @@ type library struct {
 func shelve(files []*logfile.File) (l *library, traffic []*logfile.File) {
 	l = &library{threads: map[string][]*head{}, byID: map[string]*head{}, copies: map[string][]*head{}}
 	byPath := func(a, b *logfile.File) int { return strings.Compare(a.Path, b.Path) }
-	for _, h := range readHeads(slices.SortedFunc(slices.Values(files), byPath)) {
+	heads := readHeads(slices.SortedFunc(slices.Values(files), byPath))
+	identifyRenamed(heads)
+	for _, h := range heads {
 		switch h.format {
 		case trafficFormat:
 			traffic = append(traffic, h.file)
@@ -47,8 +49,7 @@ func (h *head) sortKey() string {
 
 func (l *library) add(h *head) {
 	if known := l.byID[h.id]; known != nil {
-		// A rollout only grows, so the longest copy holds all the others.
-		if h.thread == known.thread && h.file.Size > known.file.Size {
+		if h.thread == known.thread && h.isLaterThan(known) {
 			*known, *h = *h, *known
 		}
 		l.copies[known.thread] = append(l.copies[known.thread], h)
@@ -59,6 +60,14 @@ func (l *library) add(h *head) {
 	}
 	l.byID[h.id] = h
 	l.threads[h.thread] = append(l.threads[h.thread], h)
+}
+
+// isLaterThan compares two copies of a rollout. It only grows, unless it is migrated.
+func (h *head) isLaterThan(other *head) bool {
+	if h.paginated != other.paginated {
+		return h.paginated
+	}
+	return h.file.Lines() > other.file.Lines()
 }
 
 func (l *library) has(thread string) bool { return l.threads[thread] != nil }

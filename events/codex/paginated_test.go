@@ -2,6 +2,8 @@ package codex_test
 
 import (
 	"bytes"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -129,6 +131,56 @@ func TestRenamedAndCopiedFiles(t *testing.T) {
 	first.name, r.name = "one.jsonl", "another.jsonl"
 	wantProblem(t, h.wantFindings().Warnings, "backup.jsonl: file skipped")
 	h.wantRestore(r.as(""), "durable: a c")
+}
+
+func TestRenamedRevertsFindEachOther(t *testing.T) {
+	for name, rename := range map[string]func(i int, name string) string{
+		"no ids":   func(i int, _ string) string { return fmt.Sprintf("%d.jsonl", 9-i) },
+		"a suffix": func(_ int, name string) string { return strings.Replace(name, ".jsonl", " (1).jsonl.txt", 1) },
+		"some":     func(i int, name string) string { return []string{name, fmt.Sprintf("%d.jsonl", i)}[i%2] },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			r := h.paginated()
+			r = r.revert(r.turns("a", "longer than what follows"))
+			r.turns("b")
+			r = r.revert(r.turns("c"))
+			r.turns("d")
+			fork := r.forkAt(r.here())
+			r = r.revert(r.turns("e"))
+			h.create("copy.jsonl").Write(r.Bytes())
+			r.turns("f")
+			for i, f := range h.files {
+				f.name = rename(i, f.name)
+			}
+			h.wantFindings()
+			h.wantRestore(r.as(""), "durable: b d f")
+			h.wantRestore(fork.as(""), "durable: b d")
+		})
+	}
+}
+
+func TestTheLaterCopyIsRead(t *testing.T) {
+	h := newHome(t)
+	r := h.legacy(current)
+	r.turns("a", "b")
+	h.create("backup.jsonl").Write(r.Bytes())
+	r.rollBack(1)
+	encoder, _ := zstd.NewWriter(nil)
+	r.name, r.Buffer = r.name+".zst", *bytes.NewBuffer(encoder.EncodeAll(r.Bytes(), nil))
+	h.wantRestore(r.as(""), "durable: a")
+
+	migrated := h.open(rollout{thread: r.thread, version: current, paginated: true}, nil)
+	migrated.turns("c")
+	h.wantRestore(r.as(""), "durable: c")
+}
+
+func TestEmptyRevertProvesNothing(t *testing.T) {
+	h := newHome(t)
+	r := h.paginated()
+	r.turns("a")
+	r.revert(r.turns("b")).Reset()
+	wantProblem(t, h.restore(r.as("")).Errors, "none of its lines can be read")
 }
 
 func TestOrdinals(t *testing.T) {

@@ -49,6 +49,23 @@ func TestMergeCountsNothingTwice(t *testing.T) {
 	})
 }
 
+func TestCopiesOfALogCountOnce(t *testing.T) {
+	inBothForms(t, func(h *home, log *file, bare bool) {
+		r := h.legacy(early)
+		r.serve(log, bare)
+		r.turns("a", "b")
+		r.rollBack(1)
+		h.create("earlier.jsonl").Write(log.Bytes())
+		r.turns("c")
+		h.create("same.jsonl").Write(log.Bytes())
+		if warnings := h.wantFindings().Warnings; len(warnings) != 2 {
+			h.Errorf("warnings: %v", warnings)
+		}
+		h.wantCounts(map[events.Kind]int{events.ThreadLoaded: 1, events.InputAccepted: 3, events.UndoAcknowledged: 1})
+		h.wantRestore(r.as(""), "durable: a c")
+	})
+}
+
 func TestRolloutAloneLeavesInputUndecided(t *testing.T) {
 	h := newHome(t)
 	h.paginated().turns("a")

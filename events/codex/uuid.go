@@ -1,6 +1,10 @@
 package codex
 
-import "encoding/hex"
+import (
+	"encoding/hex"
+	"fmt"
+	"time"
+)
 
 // uuid is a turn id in 16 bytes. The zero uuid stands for an id of another form.
 type uuid [16]byte
@@ -28,3 +32,8 @@ func (id uuid) String() string {
 
 // isTimeOrdered reports whether s is a UUID of version 7, which sort by age.
 func isTimeOrdered(s string) bool { return len(s) == 36 && s[14] == '7' }
+
+// timePrefix returns how the UUIDs of version 7 begin that are made at a time.
+func timePrefix(at time.Time) string {
+	return fmt.Sprintf("%08x-%04x", at.UnixMilli()>>16, at.UnixMilli()&0xffff)
+}

@@ -28,12 +28,21 @@ type File struct {
 	Size int64
 	// Content, if set, is read in place of the file at Path.
 	Content io.ReaderAt
+	// Named is true if the user named the file itself, and not a folder that holds it.
+	Named bool
 
 	reached atomic.Int64
 }
 
 // Reached returns how far the latest scan has come, in bytes of Size.
 func (f *File) Reached() int64 { return f.reached.Load() }
+
+// Lines counts the lines that can be read. Unlike Size, that tells which copy of a log is
+// the longer, however each is stored.
+func (f *File) Lines() (lines int) {
+	_ = Scan(f, Discard{}, func(int, *struct{}) bool { lines++; return true }) // Reading it in full reports a failure.
+	return lines
+}
 
 // Scan decodes the records of f as jsonl.Scan does, and warns sink of each line
 // that it skips. A pass whose warnings another pass gives uses Discard.

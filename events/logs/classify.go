@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -20,20 +21,20 @@ func hasLogName(path string) bool {
 
 // classify returns the list of the files that share f's format. It returns
 // neither that nor an error for a file to pass over.
-func (in *Inputs) classify(f *logfile.File, named bool) (*[]*logfile.File, error) {
-	expected := named || hasLogName(f.Path)
+func (in *Inputs) classify(f *logfile.File) (*[]*logfile.File, error) {
+	expected := f.Named || hasLogName(f.Path)
 	head, err := readHead(f)
 	switch {
 	case err != nil && expected:
 		return nil, err
-	case len(head) == 0 && named:
-		return &in.traces, nil
+	case len(head) == 0 && f.Named:
+		return cmp.Or(in.groupOf(f), &in.traces), nil
 	case !expected && !bytes.HasPrefix(head, []byte("{")):
 		return nil, nil
 	}
 	// The first lines usually tell, and spare each reader a search through another's log.
 	if lines := head[:bytes.LastIndexByte(head, '\n')+1]; len(lines) > 0 {
-		if group := in.groupOf(&logfile.File{Size: int64(len(lines)), Content: bytes.NewReader(lines)}, false); group != nil {
+		if group := in.groupOf(&logfile.File{Size: int64(len(lines)), Content: bytes.NewReader(lines)}); group != nil {
 			return group, nil
 		}
 	}
@@ -41,20 +42,20 @@ func (in *Inputs) classify(f *logfile.File, named bool) (*[]*logfile.File, error
 		// A folder may hold large JSON files of other sorts.
 		f = &logfile.File{Path: f.Path, Size: min(f.Size, 1<<20)}
 	}
-	group := in.groupOf(f, named)
-	if group == nil && named {
+	group := in.groupOf(f)
+	if group == nil && f.Named {
 		return nil, notALog(head)
 	}
 	return group, nil
 }
 
-func (in *Inputs) groupOf(f *logfile.File, named bool) *[]*logfile.File {
+func (in *Inputs) groupOf(f *logfile.File) *[]*logfile.File {
 	for i, h := range hosts {
 		if h.recognize(f) {
 			return &in.byHost[i]
 		}
 	}
-	if native.Recognize(f, named) {
+	if native.Recognize(f) {
 		return &in.traces
 	}
 	return nil
@@ -63,7 +64,6 @@ func (in *Inputs) groupOf(f *logfile.File, named bool) *[]*logfile.File {
 // candidate is a file that may be a log.
 type candidate struct {
 	file  *logfile.File
-	named bool
 	group *[]*logfile.File
 	err   error
 }
@@ -76,7 +76,7 @@ func (in *Inputs) classifyAll() {
 		workers.Go(func() {
 			for i := int(next.Add(1) - 1); i < len(in.candidates); i = int(next.Add(1) - 1) {
 				c := &in.candidates[i]
-				c.group, c.err = in.classify(c.file, c.named)
+				c.group, c.err = in.classify(c.file)
 			}
 		})
 	}

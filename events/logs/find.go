@@ -67,7 +67,7 @@ func (in *Inputs) addPath(path string) error {
 			return nil
 		})
 	case info.Mode().IsRegular():
-		in.add(&logfile.File{Path: path, Size: info.Size()}, true)
+		in.add(&logfile.File{Path: path, Size: info.Size(), Named: true})
 		return nil
 	}
 	pipe, err := os.Open(path)
@@ -84,7 +84,7 @@ func (in *Inputs) addFound(path string) error {
 	case err != nil && hasLogName(path):
 		return err
 	case err == nil && info.Mode().IsRegular():
-		in.add(&logfile.File{Path: path, Size: info.Size()}, false)
+		in.add(&logfile.File{Path: path, Size: info.Size()})
 	case err != nil || !info.IsDir():
 		in.PassedOver++
 	}
@@ -101,14 +101,14 @@ func (in *Inputs) addStream(name string, stream io.Reader) error {
 	_ = os.Remove(spool.Name()) // Where an open file cannot be removed, Close does it.
 	size, err := io.Copy(spool, stream)
 	if err == nil {
-		in.add(&logfile.File{Path: name, Size: size, Content: spool}, true)
+		in.add(&logfile.File{Path: name, Size: size, Content: spool, Named: true})
 	}
 	return err
 }
 
-func (in *Inputs) add(f *logfile.File, named bool) {
+func (in *Inputs) add(f *logfile.File) {
 	if !in.repeats(f) {
-		in.candidates = append(in.candidates, candidate{file: f, named: named})
+		in.candidates = append(in.candidates, candidate{file: f})
 	}
 }
 

@@ -31,14 +31,14 @@ func (r *row) Prepare() error {
 
 // Recognize reports whether f is a trace. Other files have a "kind" field too,
 // so one that the user did not name must also look like a trace in its other fields.
-func Recognize(f *logfile.File, named bool) bool {
+func Recognize(f *logfile.File) bool {
 	const mostRecords = 20
 	found, seen := false, 0
 	// A file that cannot be read is not recognised, and the caller says why.
 	_ = logfile.Scan(f, logfile.Discard{}, func(_ int, fields *map[string]jsonl.Raw) bool {
 		seen++
 		kind := events.Kind((*fields)["kind"].Text())
-		found = kind == events.NewTrace || slices.Contains(events.Kinds(), kind) || kind != "" && (named || mostlyEventFields(*fields))
+		found = kind == events.NewTrace || slices.Contains(events.Kinds(), kind) || kind != "" && (f.Named || mostlyEventFields(*fields))
 		return !found && seen < mostRecords
 	})
 	return found

@@ -15,6 +15,17 @@ import (
 // Read returns the threads of the logs by their ids. wantsWork says for which threads
 // replies and calls are wanted.
 func Read(files []*logfile.File, wantsWork func(thread string) bool, sink logfile.Sink) (map[string]*Thread, error) {
+	threads, err := read(files, wantsWork, sink)
+	if len(files) < 2 || err != nil {
+		return threads, err
+	}
+	if distinct := withoutCopies(files, threads, sink); len(distinct) < len(files) {
+		return read(distinct, wantsWork, logfile.Discard{})
+	}
+	return threads, nil
+}
+
+func read(files []*logfile.File, wantsWork func(thread string) bool, sink logfile.Sink) (map[string]*Thread, error) {
 	r := &reader{threads: map[string]*Thread{}, wantsWork: wantsWork, sink: sink}
 	var failures []error
 	for _, file := range oldestFirst(files) {

@@ -46,10 +46,10 @@ func Time(value jsonl.Raw) time.Time {
 
 const uuid = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
 
-var rolloutName = regexp.MustCompile(`^rollout-(?:.*-)??(` + uuid + `)(?:_(` + uuid + `))?\.jsonl(?:\.zst)?$`)
+var rolloutName = regexp.MustCompile(`^rollout-(?:.*-)??(` + uuid + `)(?:_(` + uuid + `))?`)
 
-// RolloutIDs returns the ids in the name of a rollout, whichever system wrote the path.
-// Only a file that a revert started has the second.
+// RolloutIDs returns the ids in the name of a rollout, whichever system wrote the path and
+// whatever a copy added to it. Only a file that a revert started has the second.
 func RolloutIDs(path string) (thread, revert string) {
 	if found := rolloutName.FindStringSubmatch(path[strings.LastIndexAny(path, `/\`)+1:]); found != nil {
 		return found[1], found[2]
