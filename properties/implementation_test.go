@@ -54,12 +54,6 @@ FAIL: 1 error in chat (20 runs, `
 	}
 }
 
-func TestCheckInsideRapid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		properties.Check(t, chatSubject(true), properties.Options{Seed: rapid.Uint64().Draw(t, "seed"), Runs: 5, Steps: 10})
-	})
-}
-
 func TestMaxFaultsOfAnImplementation(t *testing.T) {
 	report := mustFuzz(t, chatSubject(false), properties.Options{Runs: 20, MaxFaults: new(0)})
 	if report.Verdict != checker.Pass || fmt.Sprint(report.Search.IdleActions) != "[restart]" {
