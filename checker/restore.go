@@ -1,10 +1,8 @@
 package checker
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
@@ -89,9 +87,9 @@ func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
 	inputs := logs.Find(paths)
 	defer inputs.Close()
 	units := inputs.Units()
-	threads := threadsOf(units)
+	threads := logs.Threads(units)
 	var err error
-	if options.Thread, err = chooseThread(threads, options); err != nil && len(inputs.Errors) == 0 {
+	if options.Thread, err = chooseThread(units, options); err != nil && len(inputs.Errors) == 0 {
 		return nil, err
 	}
 	if options.Cursor != "" && options.Thread != "" && !slices.Contains(threads, options.Thread) {
@@ -100,7 +98,7 @@ func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
 	}
 	report := &RestoreReport{Errors: problems(inputs.Errors)}
 	for _, unit := range units {
-		if err == nil && (options.Thread == "" || unit.Threads == nil || slices.Contains(unit.Threads, options.Thread)) {
+		if err == nil && unit.MayHold(options.Thread) {
 			restoreUnit(report, unit, options)
 		}
 	}
@@ -114,29 +112,13 @@ func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
 	return report, nil
 }
 
-func threadsOf(units []logfile.Unit) []string {
-	var threads []string
-	for _, unit := range units {
-		threads = append(threads, unit.Threads...)
+func chooseThread(units []logfile.Unit, options RestoreOptions) (string, error) {
+	if options.Thread == "" && options.Cursor == "" {
+		return "", nil
 	}
-	return threads
-}
-
-func chooseThread(threads []string, options RestoreOptions) (string, error) {
-	if slices.Contains(threads, options.Thread) || options.Thread == "" && options.Cursor == "" {
-		return options.Thread, nil
+	thread, err := logs.CompleteThread(units, options.Thread)
+	if err != nil && options.Thread == "" {
+		err = fmt.Errorf("a cursor belongs to one thread, so %w", err)
 	}
-	matches := slices.DeleteFunc(slices.Clone(threads), func(id string) bool { return !strings.HasPrefix(id, options.Thread) })
-	// A subagent's thread may be named after its session's.
-	if len(matches) > 0 && !slices.ContainsFunc(matches, func(id string) bool { return !strings.HasPrefix(id, matches[0]) }) {
-		return matches[0], nil
-	}
-	switch listed := strings.Join(matches[:min(len(matches), 10)], ", "); {
-	case len(matches) == 0:
-		return options.Thread, nil
-	case options.Thread == "":
-		return "", errors.New("a cursor belongs to one thread, so name one of these: " + listed)
-	default:
-		return "", fmt.Errorf("%d threads start with %q: %s", len(matches), options.Thread, listed)
-	}
+	return thread, err
 }

@@ -51,7 +51,7 @@ type restoring struct {
 func restoreUnit(report *RestoreReport, unit logfile.Unit, options RestoreOptions) {
 	r := &restorer{options: options, monitor: restoreRules().Monitor(), byName: map[string]*restoring{}}
 	r.monitor.Redact = options.Redact
-	err := unit.Read(logfile.Options{Version: options.Version, Thread: options.Thread, Cursor: options.Cursor}, r)
+	err := unit.Read(logfile.Options{Gate: true, Version: options.Version, Thread: options.Thread, Cursor: options.Cursor}, r)
 	r.fail(err)
 	for _, t := range r.threads {
 		switch {
@@ -60,6 +60,8 @@ func restoreUnit(report *RestoreReport, unit logfile.Unit, options RestoreOption
 			r.fail(fmt.Errorf("%s: this log cannot show what a restart restores; add the stored log of thread %s", t.blindIn, t.name))
 		case options.Cursor != "" && t.cursor == nil && t.missingBases == nil:
 			r.fail(fmt.Errorf("the logs of thread %q do not say whether the cursor %q resolves", t.name, options.Cursor))
+		case options.Version != "" && t.version != options.Version && t.blindIn == "":
+			r.fail(fmt.Errorf("a trace cannot show what release %q would restore; name the agent's own logs of thread %q", options.Version, t.name))
 		default:
 			t.violations = append(t.violations, r.monitor.Open(&t.state)...)
 			report.Threads = append(report.Threads, t.conclude(options.Redact))

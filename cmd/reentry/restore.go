@@ -15,7 +15,7 @@ var restoreCommand = command{
 	about: `Verdicts: durable (exit 0); not-durable and unresolved (1); at-risk (3). A log that cannot be
 read proves nothing, and exits 2.`,
 	examples: `
-reentry restore rollout.jsonl
+reentry restore --thread "$THREAD" ~/.codex/sessions
 reentry restore --thread "$THREAD" --as-version 0.177.3 ~/.codex/sessions
 reentry restore --thread "$SESSION" --at "$UUID" ~/.claude/projects`,
 	bind: func(flags *pflag.FlagSet) action {

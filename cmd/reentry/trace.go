@@ -20,7 +20,7 @@ reentry trace --redact ~/.codex/sessions > shareable.jsonl`,
 		options := logs.TraceOptions{Warn: func(file string, line int, message string) {
 			warn(checker.Problem{File: file, Line: line, Message: message})
 		}}
-		flags.StringVar(&options.Thread, "thread", "", "print only the thread with this `ID`")
+		flags.StringVar(&options.Thread, "thread", "", "print only the thread with this `ID`, or the start of it")
 		flags.BoolVar(&options.Redact, "redact", false, "leave out the conversation's text")
 		return func(paths []string) (status, error) {
 			if len(paths) == 0 {

@@ -25,12 +25,13 @@ func TestRecognize(t *testing.T) {
 		"\uFEFF\r\n" + transcript:           true,
 		transcript[20:]:                     true,
 		`{"type":"future"}` + "\n" + stream: true,
-		`{"type":"summary","summary":"a title","leafUuid":"x"}`:                 true,
-		`{"display":"hello","timestamp":1,"project":"/p","sessionId":"s"}`:      false,
-		`{"step":"start","kind":"main","body":{}}`:                              false,
-		`{"type":"session_meta","payload":{"id":"t"}}`:                          false,
-		`{"kind":"prompt.recorded","thread":"t"}`:                               false,
-		`{"type":"api-request","sessionId":"s","id":"q","querySource":"other"}`: false,
+		`{"type":"summary","summary":"a title","leafUuid":"x"}`:                      true,
+		`{"display":"hello","timestamp":1,"project":"/p","sessionId":"s"}`:           false,
+		`{"step":"start","kind":"main","body":{}}`:                                   false,
+		`{"type":"session_meta","payload":{"id":"t"}}`:                               false,
+		`{"kind":"prompt.recorded","thread":"t"}`:                                    false,
+		`{"type":"api-request","sessionId":"s","id":"q","querySource":"other"}`:      false,
+		`{"type":"attachment","uuid":"a","parentUuid":null,"agentId":"model-calls"}`: false,
 		"":                   false,
 		"plain\nwords\n[]\n": false,
 	} {
@@ -59,6 +60,13 @@ func TestThreadNames(t *testing.T) {
 		slices.Sort(names)
 		expect(t, "threads", strings.Join(names, " "), want)
 	}
+}
+
+func TestLongestCopyHasTheName(t *testing.T) {
+	l := session().turns(1, 2)
+	backup := file("a/s.jsonl", l.text.String())
+	got := read(t, logfile.Options{}, nil, backup, l.storedRewind("r1", "p2").file())
+	expect(t, "outcome", got.of("s").outcome(), outcome{restored: "p1", undone: "p2"})
 }
 
 func TestDamageIsSkippedAndSaid(t *testing.T) {

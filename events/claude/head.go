@@ -12,6 +12,10 @@ import (
 // with many titles and snapshots, which do not count.
 const maxHeadRecords = 32
 
+// modelCalls is the agent in whose name the call that summarises a compaction is stored.
+// That file holds no conversation.
+const modelCalls = "model-calls"
+
 type format int
 
 const (
@@ -59,6 +63,8 @@ func readHead(f *logfile.File, withOwner bool) head {
 		name := r.Type.Text()
 		isRow := name != "" && r.UUID.Kind() == '"' && len(r.ParentUUID) > 0
 		switch {
+		case isRow && h.format == otherFormat && is(r.AgentID, modelCalls):
+			return false
 		case isRow, sessionTypes[name] && len(r.SessionID) > 0,
 			name == "summary" && len(r.LeafUUID) > 0, name == "file-history-snapshot" && len(r.Snapshot) > 0:
 			h.format = transcriptFormat

@@ -189,7 +189,7 @@ func TestNewerReleaseIsSaid(t *testing.T) {
 	if len(got.warnings) != 1 || !strings.Contains(got.warnings[0], "2.2.0 is newer") {
 		t.Errorf("warnings: %q", got.warnings)
 	}
-	expect(t, "warnings for no release", len(read(t, logfile.Options{Version: "latest"}, nil, session().turns(1).file()).warnings), 1)
+	expect(t, "warnings for no release", len(readLogs(t, session().release("nightly").turns(1)).warnings), 1)
 }
 
 func TestLaterRowSuppliesTheText(t *testing.T) {

@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,7 +31,7 @@ type session struct {
 	name     string
 	file     *logfile.File
 	subagent bool
-	// copyOf is an earlier input that holds the same session.
+	// copyOf is the input that holds the same session and has its name.
 	copyOf *logfile.File
 
 	// storedRewinds finds the session's stored rewinds by the row that was then its last.
@@ -43,7 +44,7 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 	for _, e := range cursors {
 		l.cursors[e.Thread] = append(l.cursors[e.Thread], e)
 	}
-	copies := map[string]int{}
+	copies := map[string][]*session{}
 	for _, f := range files {
 		name, head := identify(f)
 		if head.format == streamFormat {
@@ -52,12 +53,30 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 		}
 		s := &session{name: name, file: f, subagent: head.agent != ""}
 		s.storedRewinds = sync.OnceValues(s.readStoredRewinds)
-		if copies[name]++; copies[name] > 1 {
-			s.name, s.copyOf = fmt.Sprintf("%s#%d", name, copies[name]), l.sessions[name].file
-		}
-		l.transcripts, l.sessions[s.name] = append(l.transcripts, s), s
+		l.transcripts, copies[name] = append(l.transcripts, s), append(copies[name], s)
+	}
+	for _, same := range copies {
+		numberCopies(same)
+	}
+	for _, s := range l.transcripts {
+		l.sessions[s.name] = s
 	}
 	return l
+}
+
+// numberCopies leaves a session's name to its longest file, since a transcript only grows.
+func numberCopies(same []*session) {
+	if len(same) == 1 {
+		return
+	}
+	lines := map[*session]int{}
+	for _, s := range same {
+		lines[s] = s.file.Lines()
+	}
+	slices.SortStableFunc(same, func(a, b *session) int { return lines[b] - lines[a] })
+	for i, s := range same[1:] {
+		s.name, s.copyOf = fmt.Sprintf("%s#%d", s.name, i+2), same[0].file
+	}
 }
 
 // readAlone reads a session without reporting on it or looking at other files.

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/reentry/reentry/events"
@@ -29,6 +30,9 @@ type transcript struct {
 }
 
 func (f *transcript) read() error {
+	if _, ok := parseRelease(f.options.Version); !ok && f.options.Version != "" {
+		return fmt.Errorf("%q is no release of Claude Code; give one such as %v", f.options.Version, newest)
+	}
 	if err := f.scan(); err != nil {
 		// What was read is still worth judging, but it is not what a restart would see.
 		for _, t := range append(f.subagents, f.main) {

@@ -49,6 +49,9 @@ func (t *thread) readRollouts(l *library) error {
 	for _, h := range l.copies[t.id] {
 		t.sink.Warn(h.file.Path, 0, "file skipped: it is another copy of "+l.byID[h.id].file.Path)
 	}
+	if current := parts[len(parts)-1]; t.options.Gate && current.paginated && current.file.Named {
+		t.sink.Warn(current.file.Path, 0, "a revert starts a new file and leaves no mark in this one; name its sessions folder to see any later undo")
+	}
 	for _, p := range parts {
 		t.inheriting = p.thread != t.id
 		t.at = position{file: p.file.Path, line: 1, time: p.created}

@@ -1,6 +1,10 @@
 package logfile
 
-import "github.com/reentry/reentry/events"
+import (
+	"slices"
+
+	"github.com/reentry/reentry/events"
+)
 
 // Unit is work that can be read on its own: some threads, and every file that
 // they need. Units may share files and may be read at the same time, but each
@@ -15,10 +19,17 @@ type Unit struct {
 	Read func(Options, Sink) error
 }
 
+// MayHold reports whether reading the unit can give events of a thread. The empty name stands for any.
+func (u Unit) MayHold(thread string) bool {
+	return thread == "" || u.Threads == nil || slices.Contains(u.Threads, thread)
+}
+
 // Options say what the caller wants from a reader.
 type Options struct {
 	// Text asks for the text of replies and tool calls. Prompts always have theirs.
 	Text bool
+	// Gate says that the caller will act on the closing restore, and wants its doubts told.
+	Gate bool
 	// Version, if set, is the host release whose loader does the closing restore.
 	Version string
 	// Thread and Cursor, if set, cut that thread's closing restore at a cursor.

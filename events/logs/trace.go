@@ -11,7 +11,7 @@ import (
 
 // TraceOptions say what WriteTrace writes.
 type TraceOptions struct {
-	// Thread, if set, is the only thread to write.
+	// Thread, if set, is the only thread to write: its id, or a start of it that no other shares.
 	Thread string
 	// Redact leaves out the conversation's text.
 	Redact bool
@@ -21,12 +21,22 @@ type TraceOptions struct {
 // WriteTrace writes the events of the logs as one trace, and returns how many
 // there were. It adds each log that cannot be read to Errors.
 func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
+	units := in.Units()
+	if options.Thread != "" {
+		var err error
+		if options.Thread, err = CompleteThread(units, options.Thread); err != nil {
+			return 0, err
+		}
+	}
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	sink := &traceSink{options: options, writer: events.NewWriter(buffer)}
 	if options.Redact {
 		sink.redactor = redactor{}
 	}
-	for _, unit := range in.Units() {
+	for _, unit := range units {
+		if !unit.MayHold(options.Thread) {
+			continue
+		}
 		// Units are judged apart, so a version line keeps them apart in the trace.
 		sink.newPart = sink.events > 0
 		if err := unit.Read(logfile.Options{Text: true}, sink); err != nil {
