@@ -24,6 +24,7 @@ func Steps(steps []checker.Step) string {
 }
 
 func (p page) steps(steps []checker.Step) {
+	threaded := spanThreads(steps)
 	for i, step := range steps {
 		fault := ""
 		if step.Fault {
@@ -37,9 +38,25 @@ func (p page) steps(steps []checker.Step) {
 			p.linef("        %s", note)
 		}
 		for i := 0; i < len(step.Events) && len(step.Notes) == 0; i++ {
-			p.linef("        %s", p.paint(faint, "> "+eventText(&step.Events[i])))
+			text := eventText(&step.Events[i])
+			if thread := step.Events[i].Thread; threaded && thread != "" {
+				text += " thread=" + thread
+			}
+			p.linef("        %s", p.paint(faint, "> "+text))
 		}
 	}
+}
+
+// spanThreads reports whether the events are of several threads. Facts are per
+// thread, so such steps make no sense without them.
+func spanThreads(steps []checker.Step) bool {
+	threads := map[string]bool{}
+	for _, step := range steps {
+		for i := range step.Events {
+			threads[step.Events[i].Thread] = true
+		}
+	}
+	return len(threads) > 1
 }
 
 func stepTitle(step checker.Step) string {
