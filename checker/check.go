@@ -29,6 +29,9 @@ type Options struct {
 	FailOn Severity
 	// Require lists rules that must be triggered for the check to pass.
 	Require []string
+	// Strict keeps the check from passing after a warning, an event of an unknown
+	// kind, or a required rule that was not fully decided.
+	Strict bool
 	// Baseline holds the fingerprints of accepted findings. Each entry suppresses one.
 	Baseline []string
 	// Redact keeps the conversation's text out of the report.

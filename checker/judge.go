@@ -28,8 +28,10 @@ type judge struct {
 	occurrences     map[[sha256.Size]byte]int
 	gaps            map[string]monitor.Gap
 	threads, events int
-	// understood is set once an event has a kind that some policy knows.
-	understood     bool
+	// strangers counts the events of a kind that no policy knows.
+	strangers int
+	// textless is set once a prompt comes without its text, as in a redacted trace.
+	textless       bool
 	omittedFailure bool
 }
 
@@ -44,6 +46,12 @@ func (r *run) judge(unit logfile.Unit) *judge {
 	}
 	j.fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil}, j))
 	j.endTrace()
+	for _, rule := range r.program.Rules {
+		if kind, ok := j.monitor.Unswept[rule]; ok {
+			j.Warn(rule.Position.FileName(), rule.Position.Line, fmt.Sprintf(
+				"%s: a %s event has no value for `per`, so it was the deadline of no open key; `sweep: true` makes it the deadline of all", rule.ID, kind))
+		}
+	}
 	return j
 }
 
@@ -65,10 +73,10 @@ func (j *judge) Emit(emitted *events.Event) {
 		emitted = &measured
 	}
 	j.events++
+	j.textless = j.textless || emitted.Kind == events.PromptRecorded && emitted.Text == "" && emitted.Length > 0
 	violations, err := j.monitor.Step(j.state, emitted)
-	if j.monitor.Understood() {
-		j.understood = true
-	} else {
+	if !j.monitor.Understood() {
+		j.strangers++
 		j.Ignore("kind " + string(emitted.Kind))
 	}
 	if err != nil {

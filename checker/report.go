@@ -55,6 +55,8 @@ type Report struct {
 	// left out of a capped report.
 	Suppressed int `json:"suppressed,omitzero"`
 	Omitted    int `json:"omitted,omitzero"`
+	// Unmatched counts the baseline's entries that suppressed nothing. A shard cannot tell.
+	Unmatched int `json:"unmatched,omitzero"`
 
 	// Logs is set when logs or traces were checked.
 	Logs *LogSummary `json:"summary,omitzero"`

@@ -14,9 +14,10 @@ type tally struct {
 	report *Report
 	rules  map[string]*RuleResult
 	// kept counts findings by rule, and suppressed by fingerprint.
-	kept, suppressed   map[string]int
-	warned             map[Problem]bool
-	failed, understood bool
+	kept, suppressed map[string]int
+	warned           map[Problem]bool
+	strangers        int
+	failed, textless bool
 }
 
 func newTally(rules []*policy.Rule) tally {
@@ -36,7 +37,8 @@ func (r *run) add(j *judge) {
 	for _, finding := range j.findings {
 		r.addFinding(finding)
 	}
-	r.failed, r.understood = r.failed || j.omittedFailure, r.understood || j.understood
+	r.failed, r.textless = r.failed || j.omittedFailure, r.textless || j.textless
+	r.strangers += j.strangers
 	for i := range report.Rules {
 		rule := &report.Rules[i]
 		rule.Triggered += j.monitor.Triggered[i]
@@ -81,6 +83,9 @@ func (r *run) addFinding(finding Finding) {
 func (r *run) conclude() *Report {
 	report := r.report
 	report.Doubts = r.doubts()
+	if r.options.Shard.Count <= 1 {
+		report.Unmatched = len(r.options.Baseline) - report.Suppressed
+	}
 	switch {
 	case r.failed:
 		report.Verdict = Fail
@@ -104,12 +109,22 @@ func (r *run) doubts() []string {
 		doubts = append(doubts, fmt.Sprintf("no events fall in shard %d/%d", shard.Index, shard.Count))
 	case r.report.Logs.Events == 0:
 		doubts = append(doubts, "there were no events to check")
-	case !r.understood && !triggered:
+	case r.strangers == r.report.Logs.Events && !triggered:
 		doubts = append(doubts, "no event has a kind that the rules know")
+	case r.strangers > 0 && r.options.Strict:
+		doubts = append(doubts, "some events have a kind that no rule knows, and the check is strict")
+	}
+	if r.textless && r.program.JudgesText() {
+		doubts = append(doubts, "a rule reads event.text, but the text was left out of a trace")
+	}
+	if r.options.Strict && len(r.report.Warnings) > 0 {
+		doubts = append(doubts, "there were warnings, and the check is strict")
 	}
 	for _, id := range r.options.Require {
 		if r.rules[id].Triggered == 0 {
 			doubts = append(doubts, fmt.Sprintf("the required rule %s never triggered", id))
+		} else if r.options.Strict && r.rules[id].Undecided > 0 {
+			doubts = append(doubts, fmt.Sprintf("the required rule %s was not fully decided, and the check is strict", id))
 		}
 	}
 	return doubts

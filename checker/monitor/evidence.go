@@ -124,7 +124,8 @@ func (g *gathering) add(in input, limit uint32) {
 	}
 	r := g.read(in.fact)
 	held := r.current
-	if in.View == policy.Previous {
+	// The offending event is shown anyway, so a count that it raised is explained by the one before.
+	if in.View == policy.Previous || in.fact.Count && r.changed && r.current.value != nil {
 		held = r.previous
 	}
 	switch {

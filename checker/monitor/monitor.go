@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/sentence"
 )
 
@@ -17,6 +18,9 @@ type Monitor struct {
 	// Triggered counts, for each of the program's rules, the events that gave it
 	// something to check.
 	Triggered []int
+	// Unswept holds the rules whose deadline came at an event without a `per` key,
+	// and so passed by obligations that were open. They likely lack `sweep`.
+	Unswept map[*policy.Rule]events.Kind
 	// With Explain set, Changes holds what the latest Step changed.
 	Explain bool
 	Changes []Change
@@ -29,7 +33,7 @@ type Monitor struct {
 
 // Monitor returns a new monitor of the program's rules.
 func (p *Program) Monitor() *Monitor {
-	m := &Monitor{program: p, Triggered: make([]int, len(p.Rules)), plans: map[events.Kind]*plan{}}
+	m := &Monitor{program: p, Triggered: make([]int, len(p.Rules)), Unswept: map[*policy.Rule]events.Kind{}, plans: map[events.Kind]*plan{}}
 	m.readings = make([]reading, len(p.facts))
 	return m
 }
@@ -55,7 +59,8 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 		if _, blind := t.blind(c.check); blind {
 			continue
 		}
-		if m.judge(c, &violations) && c.rule != triggered {
+		earlier := len(violations)
+		if m.judge(c, &violations) && (c.Trigger == nil || len(violations) > earlier) && c.rule != triggered {
 			m.Triggered[c.rule]++
 			triggered = c.rule
 		}
@@ -116,8 +121,11 @@ func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered boo
 		m.oblige(c.check, key, next)
 		m.explainObligation(c.check, key, past.state, next)
 	}
-	if c.Sweep && deadline {
+	switch {
+	case deadline && c.Sweep:
 		*violations = append(*violations, m.sweep(c.check)...)
+	case deadline && key == "" && next == sentence.Idle && len(m.thread.obligations[c.index]) > 0 && c.Form == sentence.ImpliesBefore:
+		m.Unswept[m.program.Rules[c.rule]] = m.event.Kind
 	}
 	switch c.Form {
 	case sentence.Always, sentence.Implies:

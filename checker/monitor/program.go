@@ -15,6 +15,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/sentence"
 )
 
 // Program is a set of rules with just the facts that they need. It is safe for
@@ -71,16 +72,40 @@ func Link(rules []*policy.Rule) *Program {
 	for index, rule := range rules {
 		l.program.kinds = append(l.program.kinds, rule.Policy.Kinds...)
 		for number, source := range rule.Checks {
-			c := l.check(rule.Policy, source)
-			c.index, c.number, c.rule = len(l.program.checks), number, index
-			l.program.checks = append(l.program.checks, c)
+			for _, part := range withTrigger(source) {
+				c := l.check(rule.Policy, part)
+				c.index, c.number, c.rule = len(l.program.checks), number, index
+				l.program.checks = append(l.program.checks, c)
+			}
 		}
 	}
 	return l.program
 }
 
+// withTrigger adds, for a check that names its trigger T, the check "T implies T".
+func withTrigger(c *policy.Check) []*policy.Check {
+	if c.Trigger == nil {
+		return []*policy.Check{c}
+	}
+	return []*policy.Check{c, {Sentence: sentence.Sentence{Form: sentence.Implies, A: c.Trigger, B: c.Trigger}, Needs: c.Needs}}
+}
+
 // ReadsText reports whether any rule looks at the text of an event.
 func (p *Program) ReadsText() bool { return p.readsText }
+
+// JudgesText reports whether a verdict, and not just a message, depends on that text.
+func (p *Program) JudgesText() bool {
+	var formulas []*formula
+	for _, c := range p.checks {
+		formulas = append(formulas, c.a, c.b, c.c, c.per)
+	}
+	for _, f := range p.facts {
+		if f.judged {
+			formulas = append(formulas, f.formulas()...)
+		}
+	}
+	return slices.ContainsFunc(formulas, func(f *formula) bool { return f != nil && slices.Contains(f.Reads, "event.text") })
+}
 
 type linker struct {
 	program *Program
@@ -123,7 +148,7 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 			f.showsText = f.showsText || in.fact.showsText()
 		}
 		l.program.readsText = l.program.readsText || name == "event.text"
-		f.showsText = f.showsText || name == "event.text" || name == "event.attrs"
+		f.showsText = f.showsText || slices.Contains([]string{"event.text", "event.digest", "event.attrs"}, name)
 		f.inputs = append(f.inputs, in)
 	}
 	return f

@@ -76,11 +76,15 @@ func asides(r *checker.Report) []aside {
 	for _, doubt := range r.Doubts {
 		add("inconclusive", doubt)
 	}
+	add("found", foundByRule(r)...)
 	if r.Omitted > 0 {
 		add("capped", Count(r.Omitted, "more finding")+" left out; --max-findings raises the cap")
 	}
 	if r.Suppressed > 0 {
 		add("suppressed", Count(r.Suppressed, "finding")+" in the baseline")
+	}
+	if r.Unmatched > 0 {
+		add("unmatched", Count(r.Unmatched, "finding")+" in the baseline did not occur")
 	}
 	if s := r.Search; s != nil {
 		if s.Seed != nil {
@@ -93,17 +97,35 @@ func asides(r *checker.Report) []aside {
 	}
 	if r.Logs == nil || r.Logs.Events > 0 {
 		triggered, idle, undecided := ruleCoverage(r.Rules)
+		if len(triggered) == 0 && r.Logs != nil {
+			triggered = []string{"nothing, since no event concerns a rule; --require RULE makes that exit 3"}
+		}
 		add("checked", triggered...)
 		add("never triggered", idle...)
 		add("not decided", undecided...)
 	}
 	if l := r.Logs; l != nil {
 		if l.PassedOver > 0 {
-			add("passed over", Count(l.PassedOver, "file")+" with no log in it")
+			add("passed over", Count(l.PassedOver, "other file"))
+		}
+		if len(r.Warnings) > 0 {
+			add("warned", Count(len(r.Warnings), "remark")+" on the input; --strict makes that exit 3")
 		}
 		add("ignored", mostIgnored(l.Ignored)...)
 	}
 	return all
+}
+
+// foundByRule counts the findings, once there are too many to see at a glance.
+func foundByRule(r *checker.Report) []string {
+	const mostAtAGlance = 5
+	var counts []string
+	for _, rule := range r.Rules {
+		if rule.Findings > 0 && r.Logs != nil && len(r.Findings) > mostAtAGlance {
+			counts = append(counts, Number(rule.Findings)+" of "+rule.ID)
+		}
+	}
+	return counts
 }
 
 func ruleCoverage(rules []checker.RuleResult) (triggered, idle, undecided []string) {

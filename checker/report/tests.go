@@ -23,6 +23,8 @@ func Tests(w io.Writer, run *suite.Run, verbose, colour bool) error {
 		p.linef("%s: not every file could be tested", verdict)
 	case total == 0:
 		p.linef("%s: there are no tests", verdict)
+	case run.Verdict == checker.Inconclusive:
+		p.linef("%s: not every rule has a test that makes it fail", verdict)
 	default:
 		p.linef("%s: %s in %s", verdict, Count(total, "test"), Count(len(run.Files), "file"))
 	}

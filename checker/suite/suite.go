@@ -31,7 +31,8 @@ func (f File) Failed() int {
 }
 
 // Test runs the tests of the named files, and of those in the named folders.
-func Test(paths []string) *Run {
+// If strict, a rule that no test makes fail leaves the run inconclusive.
+func Test(paths []string, strict bool) *Run {
 	run := &Run{}
 	files, err := config.Files(paths, ".policy", ".design")
 	run.fail(err)
@@ -44,6 +45,8 @@ func Test(paths []string) *Run {
 	switch {
 	case slices.ContainsFunc(run.Files, func(f File) bool { return f.Failed() > 0 }):
 		run.Verdict = checker.Fail
+	case strict && slices.ContainsFunc(run.Files, func(f File) bool { return len(f.Untested) > 0 }):
+		run.Verdict = checker.Inconclusive
 	case len(run.Errors) == 0 && slices.ContainsFunc(run.Files, func(f File) bool { return len(f.Tests) > 0 }):
 		run.Verdict = checker.Pass
 	default:

@@ -29,6 +29,7 @@ reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 		c := &check{settings: bindRules(flags)}
 		c.settings.bindVerdict(flags)
 		c.output = bindOutput(flags)
+		flags.BoolVar(&c.settings.flags.Strict, "strict", false, "exit 3 after a skipped line or other warning, an unknown kind, or a required rule not fully decided")
 		flags.StringVar(&c.settings.flags.Baseline, "baseline", "", "count the findings in this `FILE` as suppressed")
 		flags.StringVar(&c.newBaseline, "write-baseline", "", "accept all findings, and write them to this `FILE`")
 		flags.StringVar(&c.explain, "explain", "", "show the facts of one `RULE` changing, event by event")
@@ -84,6 +85,7 @@ func (c *check) prepare() error {
 		return err
 	}
 	c.options.FailOn, c.options.Require, c.options.Redact = checker.Severity(settings.FailOn), settings.Require, settings.Redact
+	c.options.Strict = settings.Strict
 	if c.options.Policies, err = settings.LoadPolicies(); err != nil {
 		return err
 	}
@@ -120,6 +122,9 @@ func (c *check) writeBaseline(result *checker.Report) error {
 	if len(result.Errors) > 0 {
 		tell(result.Warnings, result.Errors)
 		return errors.New("the baseline was not written, since not every input could be checked")
+	}
+	if result.Logs.Events == 0 && c.options.Shard.Count <= 1 {
+		return errors.New("the baseline was not written, since there were no events to check")
 	}
 	if err := outfile.Write(c.newBaseline, func(w io.Writer) error { return baseline.Write(w, result.Findings) }); err != nil {
 		return err

@@ -47,7 +47,15 @@ func (s *settings) bindVerdict(flags *pflag.FlagSet) {
 // load returns the config file's settings with the flags on top.
 func (s *settings) load() (config.Config, error) {
 	if s.file == "" {
-		if _, err := os.Stat(config.FileName); s.noConfig || errors.Is(err, fs.ErrNotExist) {
+		if s.noConfig {
+			return s.flags, nil
+		}
+		if _, err := os.Stat(config.FileName); errors.Is(err, fs.ErrNotExist) {
+			for _, misnamed := range []string{"reentry.yml", ".reentry.yaml", ".reentry.yml"} {
+				if _, err := os.Stat(misnamed); err == nil {
+					remark(misnamed + " is not read; name it " + config.FileName + ", or give it to --config")
+				}
+			}
 			return s.flags, nil
 		}
 		// The user did not name this file, and it can change the verdict.

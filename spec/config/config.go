@@ -13,14 +13,14 @@ import (
 const FileName = "reentry.yaml"
 
 // Keys are the keys of the file.
-var Keys = []string{"version", "policies", "no-builtin", "rules", "skip-rules", "require", "severity", "params", "fail-on", "baseline", "redact"}
+var Keys = []string{"version", "policies", "no-builtin", "rules", "skip-rules", "require", "severity", "params", "fail-on", "strict", "baseline", "redact"}
 
 // Config holds the settings that flags can give too.
 type Config struct {
 	Policies, Rules, SkipRules, Require []string
 	Severity, Params                    map[string]string
 	FailOn, Baseline                    string
-	NoBuiltin, Redact                   bool
+	NoBuiltin, Strict, Redact           bool
 }
 
 // Load reads the file at path. Paths in it are relative to its folder.
@@ -51,6 +51,7 @@ func Load(path string) (Config, error) {
 		Params:    mapping(fields.Get("params"), expr.OverrideText),
 		Baseline:  beside(fields.Get("baseline")),
 		NoBuiltin: fields.Get("no-builtin").Bool(),
+		Strict:    fields.Get("strict").Bool(),
 		Redact:    fields.Get("redact").Bool(),
 	}
 	if failOn := fields.Get("fail-on"); failOn.Present() {

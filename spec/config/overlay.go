@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -22,7 +23,7 @@ func (c Config) Overlay(flags Config) Config {
 	c.Require = slices.Concat(c.Require, flags.Require)
 	c.Severity, c.Params = merged(c.Severity, flags.Severity), merged(c.Params, flags.Params)
 	c.FailOn, c.Baseline = cmp.Or(flags.FailOn, c.FailOn), cmp.Or(flags.Baseline, c.Baseline)
-	c.NoBuiltin, c.Redact = c.NoBuiltin || flags.NoBuiltin, c.Redact || flags.Redact
+	c.NoBuiltin, c.Strict, c.Redact = c.NoBuiltin || flags.NoBuiltin, c.Strict || flags.Strict, c.Redact || flags.Redact
 	return c
 }
 
@@ -36,6 +37,11 @@ func merged(under, over map[string]string) map[string]string {
 // LoadPolicies returns the policies in force, with the rules chosen and adjusted.
 // A command's own policies count as built-in ones.
 func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
+	for _, id := range c.Require {
+		if slices.Contains(c.SkipRules, id) {
+			return nil, fmt.Errorf("the rule %q is both required and skipped", id)
+		}
+	}
 	var policies []*spec.Policy
 	if !c.NoBuiltin {
 		policies = append(spec.Builtin(), own...)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/interpreter"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/source"
 	"github.com/reentry/reentry/spec/suggest"
 )
@@ -35,11 +36,21 @@ func (s Scope) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
 		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint("make the types agree; int(x) and string(x) convert")
 	} else if message, ok := strings.CutPrefix(issue.Message, "Syntax error: "); ok {
 		message, _, _ = strings.Cut(message, " expecting ")
-		at.Failf("not valid CEL: %s", strings.ReplaceAll(message, "'<EOF>'", "at the end")).
-			WithHint("CEL has == != && || ! and a ? b : c; check that brackets and quotes are closed")
+		at.Failf("not valid CEL: %s", strings.ReplaceAll(message, "'<EOF>'", "at the end")).WithHint(syntaxHint(message))
+	} else if issue.Message == "invalid matches argument" {
+		at.Failf("not a valid regular expression").WithHint("the syntax is RE2; check that brackets are closed, or use contains() for plain text")
 	} else {
 		at.Failf("%s", issue.Message)
 	}
+}
+
+func syntaxHint(message string) string {
+	for _, word := range [][2]string{{"and", "&&"}, {"or", "||"}, {"=>", "implies"}} {
+		if strings.Contains(message, "'"+word[0]+"'") {
+			return "write " + word[1] + " for " + word[0]
+		}
+	}
+	return "CEL has == != && || ! and a ? b : c; check that brackets and quotes are closed"
 }
 
 func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast, id int64) {
@@ -60,6 +71,8 @@ func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast
 	switch {
 	case s[name] != nil:
 		at.Failf("%s is always there", name).WithHint("an absent field has its zero value, so compare with that")
+	case s["event.kind"] != nil && slices.Contains(events.Kinds(), events.Kind(name)):
+		at.Failf("%s is a kind of event, not a condition", name).WithHint(`write event.kind == "` + name + `"`)
 	case dotted && len(fields) > 0:
 		at.Column += len(owner) + 1
 		at.Failf("%s has no field %q", owner, field).WithHint(suggest.Hint(field, fields))

@@ -15,7 +15,7 @@ import (
 var (
 	FileKeys  = []string{"version", "kinds", "params", "facts", "rules", "tests"}
 	FactKeys  = []string{"key", "from", "until", "value", "count", "label"}
-	CheckKeys = []string{"invariant", "message", "label", "per", "sweep", "evidence", "needs"}
+	CheckKeys = []string{"invariant", "message", "label", "per", "sweep", "trigger", "evidence", "needs"}
 	RuleKeys  = append([]string{"id", "severity", "description", "checks"}, CheckKeys...)
 	TestKeys  = []string{"name", "trace", "expect"}
 )

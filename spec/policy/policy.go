@@ -78,6 +78,8 @@ type Check struct {
 	Per   *expr.Expr
 	// Sweep makes C the deadline of the obligations of all keys.
 	Sweep bool
+	// Trigger, if set, says which events give the check something to judge, in place of its sentence.
+	Trigger *expr.Expr
 	// With NamesEvidence, the facts in Evidence are shown in place of those that the check reads.
 	NamesEvidence bool
 	Evidence      []*Fact

@@ -92,6 +92,7 @@ func (p *parser) messageScope() expr.Scope {
 
 func (p *parser) check(fields source.Fields, messages expr.Scope) *Check {
 	check := &Check{Label: fields.Get("label").String(), Per: p.optional(fields.Get("per"), nil), Sweep: fields.Get("sweep").Bool()}
+	check.Trigger = p.optional(fields.Get("trigger"), cel.BoolType)
 	if invariant := fields.Require("invariant"); invariant.Present() {
 		check.Sentence = sentence.Compile(invariant.Text(), p.scope)
 	}

@@ -53,7 +53,7 @@ func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 	for token := range expr.Tokens(text.String()) {
 		keyword, near := suggest.Closest(token.Text, keywords)
 		switch {
-		case previous == "." || !near:
+		case previous == "." || !near || token.Text == "event":
 		case keyword == token.Text && token.Depth > 0:
 			text.At(token.Start).Failf("%q cannot stand inside brackets", keyword).WithHint("inside an expression, write !a || b for a implies b")
 			return nil, nil, false

@@ -11,6 +11,9 @@ import (
 
 const mostListed = 24
 
+// elsewhere maps what other tools call a thing to its name here.
+var elsewhere = map[string]string{"type": "kind", "xml": "junit", "session": "thread", "timestamp": "time"}
+
 // Hint returns `did you mean "x"?` for the closest of the known names, or the
 // list of them if none is close, or "" if that list is empty or too long to help.
 func Hint(name string, known []string) string {
@@ -26,6 +29,9 @@ func Hint(name string, known []string) string {
 
 // Closest returns the known name that is nearest to name, if one is near.
 func Closest(name string, known []string) (string, bool) {
+	if here := elsewhere[name]; here != "" && slices.Contains(known, here) {
+		return here, true
+	}
 	best, bestDistance := "", max(2, len(name)/3)+1
 	for _, candidate := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))

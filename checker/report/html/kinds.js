@@ -9,7 +9,7 @@ const KINDS = new Map(
     "(change)": {},
     "(overlap)": { silent: true },
     "(note)": {},
-    "(forecast)": { words: "if restarted now", boundary: "restart", mark: "if restarted" },
+    "(forecast)": { words: "if restarted", boundary: "restart", mark: "if restarted" },
     "prompt.recorded": { words: "prompt" },
     "prompt.undone": { words: "undo", boundary: "undo" },
     "prompt.redone": { words: "redo", boundary: "undo", mark: "redo" },

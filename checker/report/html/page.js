@@ -4,6 +4,7 @@ const rank = (finding) => (finding ? SEVERITIES.indexOf(finding.severity) : SEVE
 
 const findings = data.findings.map((finding, i) => ({ ...finding, anchor: `finding-${i + 1}` })).sort((a, b) => rank(a) - rank(b));
 const findingsByTrack = Map.groupBy(findings, (finding) => finding.track);
+const manyThreads = findings.some((finding) => finding.thread !== findings[0].thread);
 const threads = data.tracks
   .slice(0, data.threads)
   .map((packed, track) => {
@@ -18,7 +19,7 @@ const INDEXES = {
     noun: findings.some((f) => "steps" in f) ? "counterexample" : "finding",
     items: findings,
     words: (f) => [f.severity, f.rule, f.message, f.thread, f.setting ?? "", data.files[f.file]],
-    row: (f) => itemRow(f.severity, f.rule, "steps" in f ? count(f.steps, "step") : f.line > 0 && `line ${f.line}`, [f.setting, f.message].filter(Boolean).join(": ")),
+    row: (f) => itemRow(f.severity, f.rule, "steps" in f ? count(f.steps, "step") : shortPlace(f), [f.setting, f.message].filter(Boolean).join(": ")),
     open: openFinding,
   },
   threads: {
@@ -36,6 +37,11 @@ const list = new List(byId("items"), 68, (item) => index.row(item), pick);
 let view;
 // index is the latest of INDEXES to be shown.
 let index;
+
+// The end of a thread's id tells it from the others, since the start is a time.
+function shortPlace({ thread, line }) {
+  return [manyThreads && thread && (thread.length > 7 ? `…${thread.slice(-6)}` : thread), line > 0 && `line ${line}`].filter(Boolean).join(" ");
+}
 
 function itemRow(severity, title, aside, text) {
   const dot = Object.assign(el("span", `dot ${severity}`), { role: "img", ariaLabel: severity });

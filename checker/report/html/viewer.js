@@ -153,9 +153,10 @@ class Viewer {
     const [subject, ...remarks] = this.#content(row);
     const position = this.#track.stepped ? row.style.step && row.column : row.line;
     const shape = row.style.step ? "step" : row.kind === "(change)" ? "effect change" : this.#track.stepped ? "effect" : "";
+    const newFile = !this.#track.stepped && row.position > 0 && this.#track.shown[row.position - 1].file !== row.file;
     return el(
       "div",
-      `row ${shape} ${pin ? `lit ${pin.colour}` : ""}`,
+      `row ${newFile ? "new-file" : shape} ${pin ? `lit ${pin.colour}` : ""}`,
       el("span", "margin", pin ? el("span", `pin ${pin.colour}`, pin.label) : severity && el("span", `dot ${severity}`)),
       Object.assign(el("code", "line", position && `${position}`), { title: place(row.file, row.line) }),
       row.kind !== "(note)" && el("span", `kind ${row.style.boundary ?? ""}`, this.#words(row)),
