@@ -131,7 +131,8 @@ func (t *thread) takeWork(step *appserver.Step) {
 
 func (t *thread) takeUnstoredPrompt(step *appserver.Step) {
 	t.inheriting = step.Reason == appserver.ReasonInherited
-	if t.inheriting && t.hasRollout {
+	// The request for a review goes to a subagent, and never into this thread's history.
+	if t.hasRollout && (t.inheriting || step.Reason == appserver.ReasonReview) {
 		return
 	}
 	if t.open.name != step.Turn {

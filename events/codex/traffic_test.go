@@ -66,6 +66,63 @@ func TestCopiesOfALogCountOnce(t *testing.T) {
 	})
 }
 
+func TestReviewIsNoPrompt(t *testing.T) {
+	inBothForms(t, func(h *home, log *file, bare bool) {
+		r := h.legacy(current)
+		s := r.serve(log, bare)
+		r.turns("a")
+		review := h.newID()
+		r.turn = review
+		s.notify("item/completed", r, object{"item": object{"type": "enteredReviewMode"}})
+		r.begin()
+		r.turn = review
+		s.prompt(r, "look for bugs", "")
+		r.event("user_message", object{"message": "look for bugs"})
+		r.item(message("user", "<user_action>the findings</user_action>"))
+		r.reply()
+		r.end()
+		s.kill()
+		r.serve(log, bare)
+		r.turns("b")
+		h.wantFindings()
+		h.wantRestore(r.as(""), "durable: a b")
+		h.wantCounts(map[events.Kind]int{events.TurnEnded: 3, events.ReplyRecorded: 3})
+	})
+}
+
+func TestLogMayStartAtAnyLine(t *testing.T) {
+	inBothForms(t, func(h *home, log *file, bare bool) {
+		r := h.paginated()
+		r.serve(log, bare)
+		r.begin()
+		r.ask("a")
+		r.ask("steer")
+		r.end()
+		r = r.revert(r.turns("b"))
+		r.server.kill()
+		r.serve(log, bare)
+		r.turns("c")
+		for log.Len() > 0 && !h.Failed() {
+			h.wantFindings()
+			h.wantRestore(r.as(""), "durable: a steer c")
+			_, _ = log.ReadBytes('\n')
+		}
+	})
+}
+
+func TestMissingBaseLosesNothingThatTheServerHad(t *testing.T) {
+	inBothForms(t, func(h *home, log *file, bare bool) {
+		r := h.paginated()
+		r.serve(log, bare)
+		r.turns("a")
+		h.remove(r.file)
+		r = r.revert(r.turns("b"))
+		r.turns("c")
+		r.revert(r.turns("d"))
+		h.wantFindings("lineage-intact")
+	})
+}
+
 func TestRolloutAloneLeavesInputUndecided(t *testing.T) {
 	h := newHome(t)
 	h.paginated().turns("a")

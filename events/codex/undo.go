@@ -58,6 +58,10 @@ func (t *thread) revert(rollout string, base *snapshot) {
 	if base != nil {
 		t.store.Restore(base.store)
 		u = undo{kept: base.kept, listed: base.listed, history: t.stored()}
+		if base.unrooted {
+			// What is stored lacks its beginning, which the app-server log may have shown.
+			u.history = t.store.TrimAfter(t.live, u.kept)
+		}
 	} else if request != nil {
 		u = t.asked(request)
 	}

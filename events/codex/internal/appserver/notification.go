@@ -32,25 +32,37 @@ func (p *process) turnStarted(b *body) {
 
 func (p *process) turnCompleted(b *body) {
 	h := p.hold(b.ThreadID)
+	p.add(h.Thread, Step{Action: EndTurn, Turn: h.startedAs(b.Turn.ID), OK: b.Turn.Status == "completed"})
 	h.running = nil
-	p.add(h.Thread, Step{Action: EndTurn, Turn: b.Turn.ID, OK: b.Turn.Status == "completed"})
+}
+
+// startedAs returns the id that a turn was started with. A review starts with the id of
+// the subagent's turn, and goes on under its own.
+func (h *holding) startedAs(turn string) string {
+	if turn == h.review && h.running != nil {
+		return h.running.Turn
+	}
+	return turn
 }
 
 func (p *process) itemStarted(b *body) {
 	if b.Item.isCall() {
-		step := Step{Action: Call, ID: b.Item.ID, Turn: b.TurnID, Name: cmp.Or(b.Item.Tool.Text(), b.Item.Type)}
+		step := Step{Action: Call, ID: b.Item.ID, Turn: p.hold(b.ThreadID).startedAs(b.TurnID), Name: cmp.Or(b.Item.Tool.Text(), b.Item.Type)}
 		p.addWork(b.ThreadID, step, b.Item.Command.Text())
 	}
 }
 
 func (p *process) itemCompleted(b *body) {
-	step := Step{ID: b.Item.ID, Turn: b.TurnID}
+	h := p.hold(b.ThreadID)
+	step := Step{ID: b.Item.ID, Turn: h.startedAs(b.TurnID)}
 	switch {
+	case b.Item.Type == "enteredReviewMode":
+		h.review = b.TurnID
 	case b.Item.Type == "userMessage":
 		p.prompt(b)
 	case b.Item.Type == "contextCompaction":
 		step.Action = Compact
-		p.add(p.hold(b.ThreadID).Thread, step)
+		p.add(h.Thread, step)
 	case b.Item.Type == "agentMessage":
 		step.Action = Reply
 		p.addWork(b.ThreadID, step, b.Item.Text.Text())
@@ -78,6 +90,13 @@ func (p *process) addWork(id string, step Step, text string) {
 // prompt also tells, after the fact, what started the turn.
 func (p *process) prompt(b *body) {
 	h := p.hold(b.ThreadID)
+	step := Step{Action: Prompt, Turn: h.startedAs(b.TurnID), Text: wire.Text(b.Item.Content)}
+	if b.TurnID == h.review && h.review != "" {
+		step.Reason = ReasonReview
+	} else if h.running == nil {
+		// The log began in the middle of the turn, as a rotated one may.
+		h.running, h.prompts = p.add(h.Thread, Step{Action: StartTurn, Turn: b.TurnID}), 0
+	}
 	if h.running != nil && h.prompts == 0 {
 		h.running.Reason, h.running.Ref = "", ""
 		if queued := h.queued[b.Item.ClientID]; queued != nil && b.Item.ClientID != "" {
@@ -85,7 +104,8 @@ func (p *process) prompt(b *body) {
 		}
 	}
 	h.prompts++
-	p.add(h.Thread, Step{Action: Prompt, Turn: b.TurnID, Position: h.prompts, Text: wire.Text(b.Item.Content)})
+	step.Position = h.prompts
+	p.add(h.Thread, step)
 }
 
 // updateGoal notes a goal when its objective is new. Later updates only count its use.

@@ -77,6 +77,8 @@ type holding struct {
 	running *Step
 	// prompts counts those of the running turn.
 	prompts int
+	// review is the id of the latest review's turn.
+	review string
 	// These are true from the client's request for a turn, or a compaction, until it starts.
 	requested, compacting bool
 }

@@ -174,6 +174,9 @@ func (p *process) undo(params *body) func(*message) {
 		} else if step.Action == Revert {
 			_, step.Ref = wire.RolloutIDs(m.body.Thread.Path)
 		}
+		if step.Action != RefuseUndo {
+			p.hold(id) // Only a loaded thread can be undone, though the log may start later.
+		}
 		p.add(p.thread(id), step).Time = asked
 	}
 }

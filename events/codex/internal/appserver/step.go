@@ -15,7 +15,7 @@ const (
 	Exit                     // OK
 	StartTurn                // Turn; Reason and Ref: the work that started it
 	EndTurn                  // Turn, OK
-	Prompt                   // Turn, Text, Position in the turn; Reason: inherited if it is older than the log
+	Prompt                   // Turn, Text, Position in the turn; Reason: inherited if it is older than the log, or review
 	Reply                    // Turn, Text
 	Call                     // ID, Turn, Name, Text
 	Result                   // ID, Turn, OK
@@ -35,6 +35,7 @@ const (
 	ReasonManual    = "manual"
 	ReasonGoal      = "goal"
 	ReasonQueue     = "queue"
+	ReasonReview    = "review"
 )
 
 // Step is one thing that a process did to a thread.
