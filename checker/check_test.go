@@ -103,6 +103,22 @@ func TestOldKeysKeepTheirValuesAndEvidence(t *testing.T) {
 	}
 }
 
+func TestEveryOldKeyIsFoundAgain(t *testing.T) {
+	const keys = 150_000 // This fills the first table of the archive's index.
+	policies := parsed(t, `{kinds: [put, ask], facts: {line: {key: event.id, from: event.kind == "put", value: event.line}},
+  rules: [{id: r, invariant: event.kind == "ask" implies line == event.line}]}`)
+	var trace []events.Event
+	for _, kind := range []events.Kind{"put", "ask"} {
+		for i := range keys {
+			trace = append(trace, events.Event{Kind: kind, ID: fmt.Sprint(i), Line: i + 1})
+		}
+	}
+	report, err := checker.Check(trace, checker.Options{Policies: policies})
+	if err != nil || report.Verdict != checker.Pass || report.Rules[0].Triggered != keys {
+		t.Errorf("got %s with %+v, %v", report.Verdict, report.Rules, err)
+	}
+}
+
 func TestACostlyExpressionIsRefusedAndIsNoPass(t *testing.T) {
 	policies := parsed(t, `rules: [{id: r, invariant: "lists.range(event.line).all(a, lists.range(event.line).all(b, a + b >= 0))"}]`)
 	report, err := checker.Check(slices.Repeat([]events.Event{{Kind: events.ToolCall, Line: 1000}}, 50), checker.Options{Policies: policies})

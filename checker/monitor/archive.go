@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"maps"
 	"math"
 	"os"
+	"slices"
 	"unique"
 
 	"github.com/google/cel-go/common/types"
@@ -21,11 +21,9 @@ type archive struct {
 	size    int64
 	origins []unique.Handle[origin]
 	numbers map[unique.Handle[origin]]int
+	// buffer is used again by each write and read.
+	buffer []byte
 }
-
-// archiveIndex maps the hash of a key to the address of the latest record with
-// that hash. Each record has the address of the one before, or 0.
-type archiveIndex map[uint32]uint32
 
 // alignment is the unit of an address, which lets 32 bits span 64 GiB.
 const alignment = 16
@@ -38,16 +36,12 @@ const (
 	stringValue  = "s"
 )
 
-var hashSeed = maphash.MakeSeed()
-
-func hashOf(key string) uint32 { return uint32(maphash.String(hashSeed, key)) }
-
 // move takes from cells all those whose values can be stored.
-func (a *archive) move(cells map[string]cell, index archiveIndex) error {
+func (a *archive) move(cells map[string]cell, index *archiveIndex) error {
 	if err := a.open(); err != nil {
 		return err
 	}
-	var records []byte
+	records := a.buffer[:0]
 	stuck := map[string]cell{}
 	for key, c := range cells {
 		value, storable := encodeValue(c)
@@ -56,14 +50,12 @@ func (a *archive) move(cells map[string]cell, index archiveIndex) error {
 			stuck[key] = c
 			continue
 		}
-		hash := hashOf(key)
-		records = a.appendRecord(records, index[hash], key, value, c.cause)
-		index[hash] = uint32(address)
+		records = a.appendRecord(records, index.add(hashOf(key), uint32(address)), key, value, c.cause)
 	}
 	if _, err := a.file.WriteAt(records, a.size); err != nil {
 		return archiveError(err)
 	}
-	a.size += int64(len(records))
+	a.size, a.buffer = a.size+int64(len(records)), records
 	clear(cells)
 	maps.Copy(cells, stuck)
 	return nil
@@ -120,36 +112,40 @@ func (a *archive) appendRecord(records []byte, earlier uint32, key, value string
 	return append(records, make([]byte, -len(records)&(alignment-1))...)
 }
 
-func (a *archive) find(index archiveIndex, key string) (cell, error) {
-	for address := index[hashOf(key)]; address != 0; {
-		h, body, err := a.record(address)
-		if err != nil {
-			return cell{}, archiveError(err)
+func (a *archive) find(index *archiveIndex, key string) (cell, error) {
+	for address := range index.chains(hashOf(key)) {
+		for address != 0 {
+			h, body, err := a.record(address)
+			if err != nil {
+				return cell{}, archiveError(err)
+			}
+			if string(body[:h[keySizeField]]) == key {
+				rest := string(body[h[keySizeField]:])
+				c := decodeValue(rest[:h[valueSizeField]])
+				c.cause = &mark{origin: a.origins[h[originField]], excerpt: rest[h[valueSizeField]:], line: h[lineField], number: h[numberField]}
+				return c, nil
+			}
+			address = h[earlierField]
 		}
-		if rest := body[h[keySizeField]:]; body[:h[keySizeField]] == key {
-			c := decodeValue(rest[:h[valueSizeField]])
-			c.cause = &mark{origin: a.origins[h[originField]], excerpt: rest[h[valueSizeField]:], line: h[lineField], number: h[numberField]}
-			return c, nil
-		}
-		address = h[earlierField]
 	}
 	return cell{}, nil
 }
 
-func (a *archive) record(address uint32) (h header, body string, err error) {
+// record returns a body that is valid until the archive's next use.
+func (a *archive) record(address uint32) (h header, body []byte, err error) {
 	const usualSize = 256
 	for size := usualSize; ; {
-		record := make([]byte, size)
+		record := slices.Grow(a.buffer[:0], size)[:size]
 		n, err := a.file.ReadAt(record, int64(address)*alignment)
 		if n < headerSize || err != nil && !errors.Is(err, io.EOF) {
-			return h, "", err
+			return h, nil, err
 		}
 		for i := range h {
 			h[i] = binary.LittleEndian.Uint32(record[4*i:])
 		}
 		whole := headerSize + int(h[keySizeField]+h[valueSizeField]+h[excerptSizeField])
 		if whole <= size {
-			return h, string(record[headerSize:whole]), nil
+			return h, record[headerSize:whole], nil
 		}
 		size = whole
 	}

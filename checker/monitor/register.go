@@ -11,13 +11,13 @@ type cell struct {
 
 // mostKeysInMemory is how many keys a register holds before it moves them to
 // the state's archive.
-const mostKeysInMemory = 1 << 16
+const mostKeysInMemory = 1 << 15
 
 // register holds the cells of one fact in one thread, by key.
 type register struct {
 	cells map[string]cell
 	// archived leads to the cells that were moved out, and stuck counts those that could not be.
-	archived archiveIndex
+	archived *archiveIndex
 	stuck    int
 }
 
@@ -38,7 +38,7 @@ func (r *register) put(key string, c cell, a *archive) error {
 		return nil
 	}
 	if r.archived == nil {
-		r.archived = archiveIndex{}
+		r.archived = &archiveIndex{}
 	}
 	err := a.move(r.cells, r.archived)
 	r.stuck = len(r.cells)
