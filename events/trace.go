@@ -1,17 +1,11 @@
 package events
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/reentry/reentry/events/jsonl"
 )
 
 // TraceVersion is the version of the trace format that this release writes.
@@ -44,31 +38,4 @@ func (w *Writer) Write(event *Event) error {
 		}
 	}
 	return json.MarshalEncode(w.encoder, event)
-}
-
-// ReadTrace reads a whole trace, and stops at the first line that is no event.
-// An event that gives no position gets its own, under the given file name.
-func ReadTrace(name string, r io.Reader) ([]Event, error) {
-	type row struct {
-		Event
-		Version jsonl.Raw `json:"version"`
-	}
-	var trace []Event
-	var failure error
-	fail := func(line int, cause error) { failure = cmp.Or(failure, fmt.Errorf("%s:%d: %w", name, line, cause)) }
-	err := jsonl.Scan(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), func(line int, r *row) bool {
-		switch {
-		case r.Kind == "":
-			fail(line, errors.New(`the event has no "kind"`))
-		case r.Kind == NewTrace && r.Version != nil && string(r.Version) != fmt.Sprint(TraceVersion):
-			fail(line, fmt.Errorf("this release reads trace version %d, not %s", TraceVersion, r.Version))
-		case r.Kind != NewTrace || len(trace) > 0:
-			if r.File == "" {
-				r.File, r.Line = name, line
-			}
-			trace = append(trace, r.Event)
-		}
-		return failure == nil
-	}, fail)
-	return trace, cmp.Or(failure, err)
 }

@@ -1,13 +1,15 @@
 package events_test
 
 import (
-	"bytes"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/native"
 )
 
 // version1 has every field, as the first release wrote it.
@@ -29,6 +31,29 @@ func written(t *testing.T, trace []events.Event) string {
 	return text.String()
 }
 
+// reading is what the reader of traces makes of a text.
+type reading struct {
+	logfile.Discard
+	events []events.Event
+	// problems holds the warnings and then the error, one a line.
+	problems string
+}
+
+func (r *reading) Emit(event *events.Event) { r.events = append(r.events, *event) }
+
+func (r *reading) Warn(file string, line int, message string) {
+	r.problems += fmt.Sprintf("%s:%d: %s\n", file, line, message)
+}
+
+func read(text string) *reading {
+	r := &reading{}
+	file := &logfile.File{Path: "t.jsonl", Size: int64(len(text)), Content: strings.NewReader(text)}
+	if err := native.Unit(file).Read(logfile.Options{}, r); err != nil {
+		r.problems += err.Error() + "\n"
+	}
+	return r
+}
+
 func TestVersion1OpensWhole(t *testing.T) {
 	want := []events.Event{{
 		Kind: events.ToolCall, Thread: "t", ID: "i", Turn: "n", Ref: "r", Process: "p", Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
@@ -36,23 +61,23 @@ func TestVersion1OpensWhole(t *testing.T) {
 		Task: "k", Lineage: "l", Generation: 2, Ordinal: 7, Unseen: []events.Kind{events.ViewKept},
 		Attrs: map[string]any{"a": []any{1.0, "x"}}, File: "log.jsonl", Line: 9,
 	}}
-	if got, err := events.ReadTrace("t.jsonl", strings.NewReader(version1)); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
+	if got := read(version1); got.problems != "" || !reflect.DeepEqual(got.events, want) {
+		t.Errorf("got %+v", got)
 	}
 	if got := written(t, want); got != version1 {
 		t.Errorf("wrote %s", got)
 	}
 }
 
-func TestReadTraceStopsAtALineThatIsNoEvent(t *testing.T) {
+func TestProblemsAreSaidAtTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n{\"id\":\"p1\"}":                   `t.jsonl:2: the event has no "kind"`,
-		`{"kind":"tool.call","ok":"yes"}`:     `t.jsonl:1: field "ok" does not hold a valid bool`,
-		`{"kind":"tool.call","time":"today"}`: `t.jsonl:1: field "time" does not hold a valid RFC 3339 time`,
+		"\n{\"id\":\"p1\"}":                   `t.jsonl:2: line skipped: the event has no "kind"`,
+		`{"kind":"tool.call","ok":"yes"}`:     `t.jsonl:1: line skipped: field "ok" does not hold a valid bool`,
+		`{"kind":"tool.call","time":"today"}`: `t.jsonl:1: line skipped: field "time" does not hold a valid RFC 3339 time`,
 		`{"kind":"trace","version":2}`:        `t.jsonl:1: this release reads trace version 1, not 2`,
 	} {
-		if _, err := events.ReadTrace("t.jsonl", strings.NewReader(text)); err == nil || err.Error() != want {
-			t.Errorf("%s gives %v, want %s", text, err, want)
+		if got := read(text).problems; got != want+"\n" {
+			t.Errorf("%s gives %s, want %s", text, got, want)
 		}
 	}
 }
@@ -70,14 +95,9 @@ func FuzzATraceSurvivesWritingAndReading(f *testing.F) {
 	f.Add([]byte(version1))
 	f.Add([]byte("\ufeff{\"kind\":\"a\"}\r\n\r\n{\"kind\":\"trace\"}{\"kind\":\"b\",\"attrs\":{}}"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		trace, err := events.ReadTrace("t.jsonl", bytes.NewReader(text))
-		if err != nil {
-			return
-		}
-		first := written(t, trace)
-		again, err := events.ReadTrace("t.jsonl", strings.NewReader(first))
-		if second := written(t, again); err != nil || second != first {
-			t.Fatalf("%v:\n%s\nbecame\n%s", err, first, second)
+		first := written(t, read(string(text)).events)
+		if second := written(t, read(first).events); second != first {
+			t.Fatalf("%s\nbecame\n%s", first, second)
 		}
 	})
 }
