@@ -44,6 +44,7 @@ type restoring struct {
 	replays      map[string]string
 	missingBases []string
 	cursor       *events.Event
+	restored     bool
 	// blindIn names the log, if it cannot show a restore.
 	blindIn string
 }
@@ -60,6 +61,9 @@ func restoreUnit(report *RestoreReport, unit logfile.Unit, options RestoreOption
 			r.fail(fmt.Errorf("%s: this log cannot show what a restart restores; add the stored log of thread %s", t.blindIn, t.name))
 		case options.Cursor != "" && t.cursor == nil && t.missingBases == nil:
 			r.fail(fmt.Errorf("the logs of thread %q do not say whether the cursor %q resolves", t.name, options.Cursor))
+		case t.showsNothing() && options.Thread == "":
+		case t.showsNothing():
+			r.fail(fmt.Errorf("the trace of thread %q has no prompt, so it cannot show what a restart restores", t.name))
 		case options.Version != "" && t.version != options.Version && t.blindIn == "":
 			r.fail(fmt.Errorf("a trace cannot show what release %q would restore; name the agent's own logs of thread %q", options.Version, t.name))
 		default:
@@ -108,7 +112,7 @@ func (t *restoring) note(event events.Event, cursor string) {
 			t.blindIn = cmp.Or(event.File, "the input")
 		}
 	case events.HistoryRestored:
-		t.version = cmp.Or(attr(&event, "version"), t.version)
+		t.restored, t.version = true, cmp.Or(attr(&event, "version"), t.version)
 	case events.ReferenceChecked:
 		if !event.OK && event.Reason == "base" {
 			t.missingBases = append(t.missingBases, because("the history starts in "+event.ID+", which is not there", event.Detail))
@@ -119,6 +123,11 @@ func (t *restoring) note(event events.Event, cursor string) {
 			t.cursor = &checked
 		}
 	}
+}
+
+// showsNothing holds for a trace about other things, which must not pass for a durable thread.
+func (t *restoring) showsNothing() bool {
+	return !t.restored && t.cursor == nil && len(t.history.All)+len(t.missingBases)+len(t.violations) == 0
 }
 
 func attr(event *events.Event, name string) string {

@@ -52,10 +52,23 @@ func mostlyEventFields(fields map[string]jsonl.Raw) bool {
 // Unit returns the work of reading one trace.
 func Unit(f *logfile.File) logfile.Unit {
 	return logfile.Unit{Files: []*logfile.File{f}, Read: func(_ logfile.Options, sink logfile.Sink) error {
-		return read(f, sink, func(event *events.Event) bool {
+		checked, relied := false, map[string]bool{}
+		err := read(f, sink, func(event *events.Event) bool {
+			switch event.Kind {
+			case events.CursorSaved, events.CursorUsed:
+				relied[event.ID] = true
+			case events.CursorReleased:
+				delete(relied, event.ID)
+			case events.CursorChecked:
+				checked = true
+			}
 			sink.Emit(event)
 			return true
 		})
+		if len(relied) > 0 && !checked {
+			sink.Warn(f.Path, 0, "its cursors were not looked up; that takes a file of cursor events alone, named beside the transcripts")
+		}
+		return err
 	}}
 }
 
