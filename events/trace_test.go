@@ -72,8 +72,8 @@ func TestVersion1OpensWhole(t *testing.T) {
 func TestProblemsAreSaidAtTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n{\"id\":\"p1\"}":                   `t.jsonl:2: line skipped: the event has no "kind"`,
-		`{"kind":"tool.call","ok":"yes"}`:     `t.jsonl:1: line skipped: field "ok" does not hold a valid bool`,
-		`{"kind":"tool.call","time":"today"}`: `t.jsonl:1: line skipped: field "time" does not hold a valid RFC 3339 time`,
+		`{"kind":"tool.call","ok":"yes"}`:     `t.jsonl:1: the event cannot be checked: field "ok" does not hold a valid bool`,
+		`{"kind":"tool.call","time":"today"}`: `t.jsonl:1: the event cannot be checked: field "time" does not hold a valid RFC 3339 time`,
 		`{"kind":"trace","version":2}`:        `t.jsonl:1: this release reads trace version 1, not 2`,
 	} {
 		if got := read(text).problems; got != want+"\n" {

@@ -36,10 +36,13 @@ func (t *thread) stored() loader.History {
 
 // lossDetail says why the loader leaves out a prompt that nobody undid.
 func (t *thread) lossDetail(otherwise string) string {
-	if !t.paginated && t.rules == loader.Early && t.store.SoleCompactionUndone() {
-		return t.version.String() + " drops all earlier turns when an undo reaches back past the thread's only compaction"
+	switch {
+	case t.paginated || t.rules != loader.Early || !t.store.SoleCompactionUndone():
+		return otherwise
+	case t.store.MergedAwayCompaction():
+		return t.version.String() + " drops all turns before the last compaction once an undo is followed by a message injected between turns"
 	}
-	return otherwise
+	return t.version.String() + " drops all earlier turns when an undo reaches back past the thread's only compaction"
 }
 
 // restore rebuilds the history from storage, as a restart does.

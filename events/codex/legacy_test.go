@@ -65,6 +65,15 @@ func TestLegacyLoaders(t *testing.T) {
 			r.item(message("user", "memory"))
 			r.rollBack(1)
 		}, "not-durable: a b", "not-durable: a b"},
+		{"an undo, then a compaction and an injected message with its context", func(r *rollout) {
+			r.turns("a")
+			r.rollBack(1)
+			r.turns("b")
+			r.compactTurn("b")
+			r.record("turn_context", object{"turn_id": "auto-compact-2"})
+			r.item(message("user", "memory"))
+			r.turns("c")
+		}, "not-durable: c", "durable: b c"},
 		{"context, which an undo does not count", func(r *rollout) {
 			r.turns("a")
 			r.begin()

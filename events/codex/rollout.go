@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reentry/reentry/events"
@@ -81,7 +82,10 @@ func (r *rollout) take(line int, record *record) bool {
 		r.settle()
 		r.compact(p)
 	case "turn_context":
-		r.contextTurn = p.TurnID.Text()
+		// An injected message that needs its context written gets a turn id of this form.
+		if r.contextTurn = p.TurnID.Text(); strings.HasPrefix(r.contextTurn, "auto-compact-") && r.contextTurn != r.open.name {
+			r.store.MergeTurns()
+		}
 	case "session_meta":
 		r.takeMeta(p)
 	case "token_usage_record":

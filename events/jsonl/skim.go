@@ -18,6 +18,9 @@ type Varying interface {
 
 var errSyntax = errors.New("not valid JSON")
 
+// ErrMisfit is in the cause of a line that is valid JSON, but has a value of the wrong type.
+var ErrMisfit = errors.New("does not hold a valid")
+
 // skimmer fills the fields that a record declares, and passes over the rest. It
 // leaves all but the commonest values to the JSON library.
 type skimmer struct {
@@ -74,7 +77,7 @@ func (s *skimmer) value(shape *shape, v reflect.Value, name string) {
 
 func (s *skimmer) delegate(text []byte, v reflect.Value, name string) {
 	if !s.broken && json.Unmarshal(text, v.Addr().Interface(), lenient) != nil && s.err == nil {
-		s.err = fmt.Errorf("field %q does not hold a valid %s", name, describe(v.Type()))
+		s.err = fmt.Errorf("field %q %w %s", name, ErrMisfit, describe(v.Type()))
 	}
 }
 

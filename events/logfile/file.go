@@ -47,14 +47,22 @@ func (f *File) Lines() (lines int) {
 // Scan decodes the records of f as jsonl.Scan does, and warns sink of each line
 // that it skips. A pass whose warnings another pass gives uses Discard.
 func Scan[T any](f *File, sink Sink, visit func(line int, record *T) bool) error {
+	return ScanWith(f, visit, func(line int, cause error) { f.WarnOfSkip(sink, line, cause) })
+}
+
+// WarnOfSkip tells sink that a line of f was skipped.
+func (f *File) WarnOfSkip(sink Sink, line int, cause error) {
+	sink.Warn(f.Path, line, "line skipped: "+cause.Error())
+}
+
+// ScanWith is Scan for a caller that decides what a skipped line means.
+func ScanWith[T any](f *File, visit func(line int, record *T) bool, skip func(line int, cause error)) error {
 	text, err := f.Open()
 	if err != nil {
 		return err
 	}
 	defer text.Close()
-	err = jsonl.Scan(text, visit, func(line int, cause error) {
-		sink.Warn(f.Path, line, "line skipped: "+cause.Error())
-	})
+	err = jsonl.Scan(text, visit, skip)
 	if failure, ok := errors.AsType[*jsonl.LineError](err); ok {
 		return fmt.Errorf("%s:%d: %w", f.Path, failure.Line, failure.Err)
 	}

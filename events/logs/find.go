@@ -58,14 +58,7 @@ func (in *Inputs) addPath(path string) error {
 	case err != nil:
 		return err
 	case info.IsDir():
-		// The separator makes the walk enter a folder that is a symbolic link.
-		return filepath.WalkDir(path+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
-			if err == nil {
-				err = in.addFound(path)
-			}
-			in.fail(path, err)
-			return nil
-		})
+		return in.addFolder(path)
 	case info.Mode().IsRegular():
 		in.add(&logfile.File{Path: path, Size: info.Size(), Named: true})
 		return nil
@@ -78,6 +71,19 @@ func (in *Inputs) addPath(path string) error {
 	return in.addStream(path, pipe)
 }
 
+// addFolder follows symbolic links, and enters each folder once.
+func (in *Inputs) addFolder(folder string) error {
+	if in.repeats(folder) {
+		return nil
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		in.fail(path, in.addFound(path))
+	}
+	return err
+}
+
 func (in *Inputs) addFound(path string) error {
 	info, err := os.Stat(path)
 	switch {
@@ -85,7 +91,9 @@ func (in *Inputs) addFound(path string) error {
 		return err
 	case err == nil && info.Mode().IsRegular():
 		in.add(&logfile.File{Path: path, Size: info.Size()})
-	case err != nil || !info.IsDir():
+	case err == nil && info.IsDir():
+		return in.addFolder(path)
+	default:
 		in.PassedOver++
 	}
 	return nil
@@ -107,13 +115,13 @@ func (in *Inputs) addStream(name string, stream io.Reader) error {
 }
 
 func (in *Inputs) add(f *logfile.File) {
-	if !in.repeats(f) {
+	if !in.repeats(f.Path) {
 		in.candidates = append(in.candidates, candidate{file: f})
 	}
 }
 
-func (in *Inputs) repeats(f *logfile.File) bool {
-	path, err := filepath.Abs(f.Path)
+func (in *Inputs) repeats(path string) bool {
+	path, err := filepath.Abs(path)
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}

@@ -92,9 +92,17 @@ func Cursors(f *logfile.File) ([]events.Event, logfile.Unit) {
 }
 
 func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) error {
-	var tooNew error
+	var tooNew, misfit error
+	// A wrong type is no damage: the trace's writer gets every such event wrong.
+	skip := func(line int, cause error) {
+		if misfit == nil && errors.Is(cause, jsonl.ErrMisfit) {
+			misfit = fmt.Errorf("%s:%d: the event cannot be checked: %w", f.Path, line, cause)
+		} else {
+			f.WarnOfSkip(sink, line, cause)
+		}
+	}
 	started := false
-	err := logfile.Scan(f, sink, func(line int, r *row) bool {
+	err := logfile.ScanWith(f, func(line int, r *row) bool {
 		if r.Kind == events.NewTrace {
 			if r.Version != nil && string(r.Version) != fmt.Sprint(events.TraceVersion) {
 				tooNew = fmt.Errorf("%s:%d: this release reads trace version %d, not %.20s", f.Path, line, events.TraceVersion, r.Version)
@@ -112,6 +120,6 @@ func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) er
 			r.File, r.Line = f.Path, line
 		}
 		return visit(&r.Event)
-	})
-	return cmp.Or(tooNew, err)
+	}, skip)
+	return cmp.Or(tooNew, err, misfit)
 }

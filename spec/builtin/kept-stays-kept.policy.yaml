@@ -26,6 +26,7 @@ rules:
       When this fails, the user still sees a prompt that the model no longer gets. Restate what was lost,
       and see with `reentry restore --as-version` whether another release of the host restores it.
     invariant: event.kind == "history.left" implies undone || event.reason in ["summarised", "switched"]
+    trigger: event.kind in ["history.left", "history.restored", "model.requested"]
     needs: [history.left]
     evidence: [asked, undid_another]
     label: lost

@@ -50,6 +50,7 @@ rules:
         label: still working
         message: a turn went on working after it was undone, so the process that runs it never saw the undo
       - invariant: event.kind == "turn.started" && undos_known > 0 implies undos_known > undos
+        trigger: event.kind == "turn.started" && undos_known > 0 && undos > 0
         evidence: [undos_known, undos]
         label: new turn
         message: process ${event.process} started a turn from the history that it had before another process's undo

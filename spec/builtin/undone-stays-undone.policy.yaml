@@ -28,6 +28,7 @@ rules:
         label: still there
         message: the prompt ${quoted.asked} was undone, but the model still gets it
       - invariant: event.kind in ["history.entered", "prompt.recorded"] implies !undone
+        trigger: event.kind == "prompt.undone"
         needs: [history.entered]
         evidence: [asked, undone]
         label: back

@@ -42,8 +42,11 @@ type State struct {
 	base base
 	// userTurns counts the turns that hold a user message and that no rollback covers.
 	userTurns int
-	hasTurns  bool
-	turn      struct{ counts, compacts, rolledBack bool }
+	// mergedTurns is how many must survive for any starting point to do so.
+	mergedTurns int
+
+	hasTurns, hasRollback, mergedAway bool
+	turn                              struct{ counts, compacts, rolledBack bool }
 }
 
 // base is a starting point, and the net effect of the records since.
@@ -106,7 +109,7 @@ func (l *Loader) Add(item Item) {
 	l.forward = l.Append(l.forward, item)
 	l.base.history = l.Append(l.base.history, item)
 	l.base.appended++
-	if l.compactingTurns == 1 {
+	if l.compactingTurns > 0 {
 		l.afterCompaction = l.Append(l.afterCompaction, item)
 	}
 }
@@ -134,13 +137,31 @@ func (l *Loader) RollBack(turns int) {
 	l.take(func() {
 		l.forward, l.afterCompaction = l.cut(l.forward, turns), l.cut(l.afterCompaction, turns)
 		l.cutBase(turns)
-		l.turn.rolledBack = true
-		for l.base.below != nil && l.base.userTurns > l.userTurns-turns {
+		l.turn.rolledBack, l.hasRollback = true, true
+		for l.base.below != nil && max(l.base.userTurns, l.mergedTurns) > l.userTurns-turns {
 			l.dropBase()
 		}
 		l.userTurns = max(0, l.userTurns-turns)
+		l.mergedTurns = min(l.mergedTurns, l.userTurns)
 	})
 }
+
+// MergeTurns takes a turn_context of a turn that never started, which an injected
+// message can leave. Walking backwards, Codex looks for that start in vain, and so
+// takes the whole file up to here for one turn, which any rollback in it covers.
+func (l *Loader) MergeTurns() {
+	l.take(func() {
+		l.compactingTurns, l.mergedTurns = min(l.compactingTurns, 1), l.userTurns
+		l.turn.compacts, l.turn.rolledBack = l.compactingTurns > 0, l.hasRollback
+		for l.hasRollback && l.base.below != nil {
+			l.dropBase()
+			l.mergedAway = true
+		}
+	})
+}
+
+// MergedAwayCompaction reports whether MergeTurns has made a rollback cover a compaction.
+func (l *Loader) MergedAwayCompaction() bool { return l.mergedAway }
 
 func (l *Loader) take(step func()) {
 	if !l.turn.counts {

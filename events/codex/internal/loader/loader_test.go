@@ -11,12 +11,13 @@ type record struct {
 	message     Item
 	replacement []Item
 	rollBack    int
+	stray       bool
 }
 
 // findStart walks backwards as Codex does. It returns the compaction to start from, and
 // the one that an early release starts after, or -1.
 func findStart(file []record) (base, early int) {
-	debt, counts, compaction := 0, false, -1
+	debt, counts, merged, compaction := 0, false, false, -1
 	early = -1
 	for i, r := range slices.Backward(file) {
 		switch {
@@ -28,6 +29,9 @@ func findStart(file []record) (base, early int) {
 			if compaction < 0 {
 				compaction, early = i, i
 			}
+		case r.stray:
+			merged = true
+		case merged && i > 0:
 		case debt == 0 && compaction >= 0:
 			return compaction, compaction
 		default:
@@ -76,8 +80,11 @@ func TestOnePassAgreesWithTwo(t *testing.T) {
 		file := []record{{}}
 		for next := Item(1); next < 30; next++ {
 			var r record
-			switch n := random.IntN(10); {
-			case n < 3:
+			switch n := random.IntN(11); {
+			case n == 10 && next%3 == 0:
+				r.stray = true
+				l.MergeTurns()
+			case n < 3 || n == 10:
 				l.StartTurn()
 			case n < 6:
 				r.message = next
