@@ -51,6 +51,9 @@ reentry drive codex --bin new/codex --replay faults/undone-stays-undone`,
 	},
 }
 
+// mostSteps bounds a run, whose steps are all drawn before --timeout or Ctrl-C can stop it.
+const mostSteps = 10_000
+
 type driving struct {
 	flags    *pflag.FlagSet
 	settings *settings
@@ -79,8 +82,16 @@ func (d *driving) prepare(args []string) error {
 		return usagef("name the program to drive with --bin")
 	case d.plan.Runs < 1 || d.plan.Steps < 1:
 		return usagef("--runs and --steps must be at least 1")
+	case d.plan.Steps > mostSteps:
+		return usagef("--steps must be at most %d", mostSteps)
 	case d.options.Timeout < 0 || d.options.Agent.Patience <= 0:
 		return usagef("--timeout and --patience must be more than zero")
+	}
+	// An unset shell variable must not turn the command into another that passes.
+	for _, name := range []string{"replay", "upgrade-to", "out", "actions"} {
+		if value := d.flags.Lookup(name).Value.String(); d.flags.Changed(name) && (value == "" || value == "[]") {
+			return usagef("--%s is empty", name)
+		}
 	}
 	for _, name := range []string{"seed", "runs", "steps", "actions", "keep-going"} {
 		if d.replay != "" && d.flags.Changed(name) {

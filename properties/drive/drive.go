@@ -120,10 +120,9 @@ func newDriver(ctx context.Context, agent Agent, options Options, actions []stri
 		return nil, err
 	}
 	setup, err := agent.setUp(ctx, actions)
-	if ctx.Err() != nil {
-		return nil, errors.New("interrupted before the first run")
-	}
-	if err == nil && options.Out != "" {
+	if setup != nil && ctx.Err() != nil {
+		err = nil // The first run reports the interruption.
+	} else if err == nil && options.Out != "" {
 		err = os.MkdirAll(options.Out, 0o755)
 	}
 	if err != nil {

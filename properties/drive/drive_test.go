@@ -223,3 +223,12 @@ func TestAnInterruptIsNoPass(t *testing.T) {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }
+
+func TestAnInterruptBeforeTheFirstRunIsNoError(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	report, err := Search(ctx, prepare(t, "sound"), smallPlan())
+	if err != nil || !slices.Equal(report.Doubts, []string{"interrupted after 0 of 8 runs"}) {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/claude"
@@ -17,6 +18,8 @@ import (
 // host is what sets one agent program apart.
 type host struct {
 	adapter func(Agent) (agent.Host, error)
+	// brand is how it names itself beside its version.
+	brand string
 	// usual are the actions of a search that names none, and rare the others.
 	usual, rare []string
 	lazyForks   bool
@@ -28,11 +31,11 @@ var common = []string{"prompt", "tool", "begin", "finish", "interrupt", "compact
 
 var hosts = map[string]host{
 	"codex": {
-		adapter: codexAdapter, traffic: "rpc.jsonl",
+		adapter: codexAdapter, brand: "codex-cli", traffic: "rpc.jsonl",
 		usual: slices.Concat(common, []string{"undo", "steer", "inject", "second-process", "migrate"}),
 	},
 	"claude": {
-		adapter: claudeAdapter, traffic: "stream.jsonl", lazyForks: true,
+		adapter: claudeAdapter, brand: "Claude Code", traffic: "stream.jsonl", lazyForks: true,
 		usual: slices.Concat(common, []string{"resume-at"}),
 		// Its undo is a request that the SDK does not publish, and it makes no claim to lock a session.
 		rare: []string{"undo", "second-process"},
@@ -109,6 +112,11 @@ func (a Agent) setUp(ctx context.Context, actions []string) (*session.Setup, err
 		return nil, err
 	}
 	setup := &session.Setup{Name: a.Host, Host: adapter, Actions: actions, LazyForks: h.lazyForks, Patience: a.Patience}
+	for name, other := range hosts {
+		if name != a.Host {
+			setup.Foreign = append(setup.Foreign, other.brand)
+		}
+	}
 	if setup.Build, err = session.Identify(ctx, setup, a.Bin); err == nil && a.UpgradeTo != "" {
 		setup.Upgrade, err = session.Identify(ctx, setup, a.UpgradeTo)
 	}
@@ -116,7 +124,7 @@ func (a Agent) setUp(ctx context.Context, actions []string) (*session.Setup, err
 }
 
 func subject(setup *session.Setup) string {
-	name := setup.Name + " " + setup.Build.Version
+	name := strings.TrimSpace(setup.Name + " " + setup.Build.Version)
 	if setup.Upgrade.Version != "" {
 		name += ", upgraded to " + setup.Upgrade.Version
 	}

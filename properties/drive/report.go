@@ -130,7 +130,7 @@ func (d *driver) conclude() *checker.Report {
 	}
 	if len(report.Errors) > 0 {
 		d.doubt("an error cut the work short")
-	} else if !slices.ContainsFunc(report.Rules, func(rule checker.RuleResult) bool { return rule.Triggered > 0 }) {
+	} else if report.Doubts == nil && !slices.ContainsFunc(report.Rules, func(rule checker.RuleResult) bool { return rule.Triggered > 0 }) {
 		d.doubt("no rule had anything to check")
 	}
 	for _, id := range d.options.Judge.Require {

@@ -70,6 +70,10 @@ func (h Host) Open(ctx context.Context, box *sandbox.Box, bin string, target age
 		return nil, err
 	}
 	c.thread, c.paginated = opened.Thread.ID, opened.Thread.HistoryMode == "paginated"
+	// A build with one kind of storage ignores the choice.
+	if target.Thread == "" && h.Storage != "" && c.paginated != (h.Storage == "paginated") {
+		return nil, process.Errorf("has no %s storage", h.Storage)
+	}
 	return c, nil
 }
 

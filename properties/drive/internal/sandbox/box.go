@@ -77,6 +77,9 @@ func (b *Box) Stderr() []byte {
 	return all
 }
 
+// Last returns the process that was started last.
+func (b *Box) Last() *Process { return b.processes[len(b.processes)-1] }
+
 // Logs reads the JSON Lines files under dir, by their paths in it.
 func Logs(dir string) (map[string][]byte, error) {
 	logs := map[string][]byte{}

@@ -181,8 +181,9 @@ func (p *Process) Kill() {
 	}
 }
 
-// Errorf says what is wrong with the process, followed by the end of its standard error.
+// Errorf gives up on the process. It says what is wrong, followed by the end of its standard error.
 func (p *Process) Errorf(format string, args ...any) error {
+	p.Kill() // Until it is gone, some of what it wrote may be unread.
 	err := fmt.Errorf("%s %w", p.cmd.Path, fmt.Errorf(format, args...))
 	stderr := strings.TrimSpace(p.stderr.String())
 	if stderr == "" {

@@ -56,7 +56,7 @@ func TestAFailureQuotesStderr(t *testing.T) {
 		patience     time.Duration
 	}{
 		{`echo no licence >&2; exit 3`, "exited (exit status 3) before a reply; its stderr ends:\n  no licence", time.Minute},
-		{`echo 'Usage: tool'; cat`, `speaks another protocol: in place of a reply it wrote "Usage: tool"`, time.Minute},
+		{`echo bad flag >&2; echo Usage; cat`, "another protocol: in place of a reply it wrote \"Usage\"; its stderr ends:\n  bad flag", time.Minute},
 		{`cat`, "hangs: a reply did not come within 50ms; its stderr is empty", 50 * time.Millisecond},
 		{`while :; do echo '{}'; done`, "hangs: a reply did not come", 50 * time.Millisecond},
 	} {
@@ -64,7 +64,6 @@ func TestAFailureQuotesStderr(t *testing.T) {
 		if err := ready(t.Context(), shell(t, box, c.script)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v", c.script, err)
 		}
-		box.KillAll()
 	}
 }
 

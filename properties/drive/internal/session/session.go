@@ -26,6 +26,8 @@ type Setup struct {
 	Name  string
 	Host  agent.Host
 	Build Build
+	// Foreign has the words by which the other hosts name themselves beside their version.
+	Foreign []string
 	// Upgrade is the build to switch to, if any.
 	Upgrade Build
 	// Actions names those that a run may take.
@@ -101,7 +103,7 @@ func Start(ctx context.Context, setup *Setup) (*Session, error) {
 func (s *Session) create() error {
 	err := s.open(agent.Target{})
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-		return fmt.Errorf("%s will not start a thread: %w", s.build.Bin, refusal)
+		return s.box.Last().Errorf("will not start a thread: %q", refusal.Message)
 	}
 	return err
 }

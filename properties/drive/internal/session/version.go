@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,8 +31,10 @@ func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err e
 	if err != nil {
 		return build, err
 	}
-	if build.Version = versionPattern.FindString(output); build.Version == "" {
-		return build, fmt.Errorf("%s is not %s: --version printed %.200q", bin, setup.Name, strings.TrimSpace(output))
+	// Another host could take this one's arguments for a prompt, and wait for more.
+	foreign := slices.ContainsFunc(setup.Foreign, func(brand string) bool { return strings.Contains(output, brand) })
+	if build.Version = versionPattern.FindString(output); build.Version == "" || foreign {
+		return build, s.box.Last().Errorf("is not %s: --version printed %.200q", setup.Name, strings.TrimSpace(output))
 	}
 	s.build = build
 	return build, s.create()
