@@ -84,7 +84,7 @@ func (d *driving) prepare(args []string) error {
 		return usagef("--runs and --steps must be at least 1")
 	case d.plan.Steps > mostSteps:
 		return usagef("--steps must be at most %d", mostSteps)
-	case d.options.Timeout < 0 || d.options.Agent.Patience <= 0:
+	case d.flags.Changed("timeout") && d.options.Timeout <= 0 || d.options.Agent.Patience <= 0:
 		return usagef("--timeout and --patience must be more than zero")
 	}
 	// An unset shell variable must not turn the command into another that passes.
@@ -118,11 +118,11 @@ func (d *driving) prepare(args []string) error {
 func (d *driving) drive() (*checker.Report, error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	line := startProgress()
+	defer line.clear()
+	d.options.Progress = func(text string) { line.showf("driving: %s", text) }
 	if d.replay != "" {
 		return drive.Replay(ctx, d.options, d.replay)
 	}
-	line := startProgress()
-	defer line.clear()
-	d.plan.Progress = func(text string) { line.showf("driving: %s", text) }
 	return drive.Search(ctx, d.options, d.plan)
 }

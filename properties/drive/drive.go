@@ -41,6 +41,8 @@ type Options struct {
 	Timeout time.Duration
 	// Out, if set, is the folder in which each finding gets one of its own.
 	Out string
+	// Progress, if set, is given a line of text between runs.
+	Progress func(string)
 }
 
 // Plan bounds a search.
@@ -52,8 +54,6 @@ type Plan struct {
 	Actions []string
 	// KeepGoing goes on after a failure, to collect distinct faults.
 	KeepGoing bool
-	// Progress, if set, is given a line of text after each run.
-	Progress func(string)
 }
 
 //go:embed prediction.policy.yaml
@@ -81,7 +81,8 @@ func Search(ctx context.Context, options Options, plan Plan) (*checker.Report, e
 	defer cancel()
 	result, err := explore.Search(ctx, d.start, explore.Options{
 		Seed: plan.Seed, Runs: plan.Runs, Steps: plan.Steps, KeepGoing: plan.KeepGoing, Costly: true,
-		Weights: session.Weights(), Simpler: session.Simpler, Explains: session.Explains, Progress: plan.show,
+		Weights: session.Weights(), Simpler: session.Simpler, Explains: session.Explains,
+		Progress: func(p explore.Progress) { d.progress("%s", plan.describe(p)) },
 	})
 	d.addSearch(result, actions)
 	if result.Stopped {
@@ -94,15 +95,12 @@ func Search(ctx context.Context, options Options, plan Plan) (*checker.Report, e
 	return d.conclude(), nil
 }
 
-func (plan Plan) show(p explore.Progress) {
-	if plan.Progress == nil {
-		return
-	}
+func (plan Plan) describe(p explore.Progress) string {
 	line := fmt.Sprintf("run %d of %d, %d steps, %d found", p.Runs, plan.Runs, p.Steps, p.Failures)
 	if p.Shrinking != "" {
 		line += fmt.Sprintf("; shrinking %s, now %d steps", p.Shrinking, p.Length)
 	}
-	plan.Progress(line)
+	return line
 }
 
 // driver is one search or replay in progress.
@@ -136,6 +134,12 @@ func (d *driver) limit(ctx context.Context) (context.Context, context.CancelFunc
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeout(ctx, d.options.Timeout)
+}
+
+func (d *driver) progress(format string, args ...any) {
+	if d.options.Progress != nil {
+		d.options.Progress(fmt.Sprintf(format, args...))
+	}
 }
 
 func stopReason(ctx context.Context) string {

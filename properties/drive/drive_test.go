@@ -88,7 +88,7 @@ func TestASoundAgentPasses(t *testing.T) {
 	options := prepare(t, "sound")
 	options.Judge.Require = []string{"undone-stays-undone", "kept-stays-kept", "reader-predicts-restore"}
 	plan, shown := smallPlan(), ""
-	plan.Progress = func(line string) { shown = line }
+	options.Progress = func(line string) { shown = line }
 	report := mustSearch(t, options, plan, checker.Pass)
 	if report.Findings != nil || report.Search.Subject != "codex 0.153.4" || shown != "run 8 of 8, 40 steps, 0 found" {
 		t.Errorf("got %+v and %+v after %q", report, report.Search, shown)
@@ -103,7 +103,7 @@ func TestARequiredRuleMustTrigger(t *testing.T) {
 
 func TestAFaultIsShrunkSavedAndReplayed(t *testing.T) {
 	options := prepare(t, "forgets-undo")
-	options.Out = filepath.Join(t.TempDir(), "faults")
+	options.Out, options.Agent.Storage = filepath.Join(t.TempDir(), "faults"), "legacy"
 	report := mustSearch(t, options, smallPlan(), checker.Fail)
 	want := []string{"undone-stays-undone: prompt undo prompt restart prompt"}
 	if got := outline(report); !slices.Equal(got, want) {
@@ -118,6 +118,9 @@ func TestAFaultIsShrunkSavedAndReplayed(t *testing.T) {
 		if content, err := os.ReadFile(filepath.Join(folder, name)); !strings.Contains(string(content), part) {
 			t.Errorf("%s lacks %q (%v)", name, part, err)
 		}
+	}
+	if account := must(os.ReadFile(filepath.Join(folder, "report.txt"))); !strings.Contains(string(account), "with legacy storage") {
+		t.Errorf("the report does not name the storage:\n%s", account)
 	}
 	found := report.Findings[0]
 	checked := must(checker.CheckLogs([]string{found.File}, options.Judge))
@@ -199,6 +202,35 @@ func TestAStepThatCannotBeTakenIsNoPass(t *testing.T) {
 	report := mustReplay(t, prepare(t, "sound"), scriptFor(t, "host: codex\nsteps: [prompt, undo(2)]"), checker.Inconclusive)
 	if !strings.Contains(report.Doubts[0], "step 2, undo(2), cannot be taken") {
 		t.Errorf("got %q", report.Doubts)
+	}
+}
+
+func TestAReplayThatEndsAtAFindingHasNoDoubt(t *testing.T) {
+	path := scriptFor(t, "host: codex\nsteps: [prompt, undo(turns=1), restart, prompt, prompt]")
+	options, shown := prepare(t, "forgets-undo"), ""
+	options.Progress = func(line string) { shown = line }
+	if report := mustReplay(t, options, path, checker.Fail); report.Doubts != nil || shown != "replay 1 of 1, "+path {
+		t.Errorf("got %q after %q", report.Doubts, shown)
+	}
+}
+
+func TestARefusalIsExplained(t *testing.T) {
+	path := scriptFor(t, "host: codex\nrule: undone-stays-undone\nsteps: [prompt, undo(1)]")
+	want := []string{
+		"undone-stays-undone: not broken by " + path + " on this build, which refused step 2, undo(1)",
+		`undo never took effect (1 tried): the agent refused undo(1) with "no such method"`,
+	}
+	if got := mustReplay(t, prepare(t, "refuses-undo"), path, checker.Pass).Search.Remarks; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAClosingStepCountsAsFired(t *testing.T) {
+	options := prepare(t, "sound")
+	options.Agent.UpgradeTo = "sound"
+	report := mustSearch(t, options, Plan{Runs: 1, Steps: 1, Actions: []string{"undo"}}, checker.Pass)
+	if got := report.Search.IdleActions; !slices.Equal(got, []string{"undo"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -32,13 +32,14 @@ func TestMain(m *testing.M) {
 		"forgets-once":  (&fake{forgetsOnce: true}).serve,
 		"new-loader":    (&fake{restoresLastOnly: true}).serve,
 		"dies-at-undo":  (&fake{diesAtUndo: true}).serve,
+		"refuses-undo":  (&fake{refusesUndo: true}).serve,
 		"stalls-always": (&fake{stalls: true}).serve,
 	})
 }
 
 // fake is as much of `codex app-server` as prompts, undos and restarts need.
 type fake struct {
-	forgetsUndo, forgetsOnce, restoresLastOnly, diesAtUndo, stalls bool
+	forgetsUndo, forgetsOnce, restoresLastOnly, diesAtUndo, refusesUndo, stalls bool
 
 	prompts []string
 }
@@ -87,6 +88,10 @@ func (f *fake) serve() {
 		case "thread/resume":
 			f.load()
 		case "thread/rollback":
+			if f.refusesUndo {
+				send(os.Stdout, object{"id": request.ID, "error": object{"message": "no such method"}})
+				continue
+			}
 			f.undo(request.Params.Turns)
 		case "turn/start":
 			f.turn(request.Params.Input[0]["text"])

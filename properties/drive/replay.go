@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/properties/drive/internal/session"
 	"github.com/reentry/reentry/properties/internal/explore"
 	"github.com/reentry/reentry/spec/config"
 )
@@ -31,7 +32,8 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 	}
 	ctx, cancel := d.limit(ctx)
 	defer cancel()
-	for _, saved := range scripts {
+	for i, saved := range scripts {
+		d.progress("replay %d of %d, %s", i+1, len(scripts), saved.path)
 		err := d.replay(ctx, saved, options.Agent)
 		if err != nil && ctx.Err() != nil {
 			d.doubt("%s during %s", stopReason(ctx), saved.path)
@@ -92,14 +94,24 @@ func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err err
 	d.report.Search.Runs++
 	d.report.Search.Steps += len(replayed.System.Steps)
 	switch taken := len(replayed.Steps); {
-	case slices.Contains(broken, saved.rule):
+	case replayed.Failed != nil || slices.Contains(broken, saved.rule):
 	case taken < len(saved.steps):
 		d.doubt("%s: step %d, %s, cannot be taken after the steps before it on this build", saved.path, taken+1, saved.steps[taken])
 	case saved.rule == "":
 	case d.rule(saved.rule) == nil:
 		d.doubt("%s was saved for the rule %s, which is not in force", saved.path, saved.rule)
 	default:
-		d.remark("%s: not broken by %s on this build", saved.rule, saved.path)
+		d.remark("%s: not broken by %s on this build%s", saved.rule, saved.path, firstRefusal(replayed.System.Steps))
 	}
 	return nil
+}
+
+// firstRefusal tells a build that refuses a step apart from one that takes it safely.
+func firstRefusal(steps []session.Step) string {
+	for i, step := range steps {
+		if step.Refusal != "" {
+			return fmt.Sprintf(", which refused step %d, %s", i+1, step.Taken)
+		}
+	}
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/properties/drive/internal/session"
 	"github.com/reentry/reentry/properties/internal/explore"
 )
 
@@ -16,16 +17,22 @@ type tally struct {
 	report *checker.Report
 	// lesser has, for each rule whose findings fail nothing, the one with the fewest steps.
 	lesser map[string]finding
-	// taken and refused count steps by action.
-	taken, refused map[string]int
+	// uses has the actions that any run took, closing steps included.
+	uses map[string]use
 	// last is the latest run to end.
 	last *run
+}
+
+// use is how the steps of one action went.
+type use struct {
+	taken, refused int
+	last           session.Step
 }
 
 func newTally(subject string, rules []checker.RuleResult) tally {
 	return tally{
 		report: &checker.Report{Rules: rules, Search: &checker.SearchSummary{Subject: subject}},
-		lesser: map[string]finding{}, taken: map[string]int{}, refused: map[string]int{},
+		lesser: map[string]finding{}, uses: map[string]use{},
 	}
 }
 
@@ -39,10 +46,12 @@ func (d *driver) addRun(r *run) {
 		}
 	}
 	for _, step := range r.Steps {
-		d.taken[step.Action]++
-		if step.Refused {
-			d.refused[step.Action]++
+		u := d.uses[step.Action]
+		u.taken, u.last = u.taken+1, step
+		if step.Refusal != "" {
+			u.refused++
 		}
+		d.uses[step.Action] = u
 	}
 	for _, f := range r.findings {
 		if best, known := d.lesser[f.Rule]; !f.Severity.Reaches(d.options.Judge.FailOn) && (!known || f.length < best.length) {
@@ -53,7 +62,8 @@ func (d *driver) addRun(r *run) {
 
 func (d *driver) addSearch(result explore.Result[*run], actions []string) {
 	summary := d.report.Search
-	summary.Runs, summary.Steps, summary.IdleActions = result.Runs, result.Steps, result.NeverFired(actions)
+	summary.Runs, summary.Steps = result.Runs, result.Steps
+	summary.IdleActions = slices.DeleteFunc(slices.Clone(actions), func(name string) bool { return d.uses[name].taken > 0 })
 	for _, failure := range result.Failures {
 		f := failure.System.first(failure.ID)
 		switch {
@@ -123,9 +133,9 @@ func (d *driver) addError(err error) {
 
 func (d *driver) conclude() *checker.Report {
 	report := d.report
-	for _, action := range slices.Sorted(maps.Keys(d.refused)) {
-		if d.refused[action] == d.taken[action] {
-			d.remark("the agent refused every %s step", action)
+	for _, action := range slices.Sorted(maps.Keys(d.uses)) {
+		if u := d.uses[action]; u.refused == u.taken {
+			d.remark("%s never took effect (%d tried): the agent refused %s with %q", action, u.taken, u.last.Taken, u.last.Refusal)
 		}
 	}
 	if len(report.Errors) > 0 {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -91,12 +92,20 @@ func (d *driver) bundle(f finding) (map[string][]byte, error) {
 
 // account tells a reader who has never used reentry what happened.
 func (d *driver) account(f finding) []byte {
-	text := fmt.Appendf(nil, "%s, driven against a mock model\n\n%s\n\n", d.report.Search.Subject, f.Message)
+	text := fmt.Appendf(nil, "%s on %s/%s, driven against a mock model\n", d.report.Search.Subject, runtime.GOOS, runtime.GOARCH)
+	if storage := d.options.Agent.Storage; storage != "" {
+		text = fmt.Appendf(text, "The thread was started with %s storage.\n", storage)
+	}
+	if d.options.Agent.RemoteCompaction {
+		text = append(text, "Compaction went through the model's API.\n"...)
+	}
+	text = fmt.Appendf(text, "\n%s\n\n", f.Message)
 	for i, step := range f.steps() {
 		text = fmt.Appendln(text, strings.TrimSpace(fmt.Sprintf("%-3d %-24s %s", i+1, step.Taken, strings.Join(step.Notes, "; "))))
 	}
-	text = fmt.Appendf(text, "\nThe requests are in model-requests.jsonl, and the agent's own files in logs.\n"+
-		"To take these steps again: reentry drive %s --bin PATH --replay %s", d.setup.Name, scriptFile)
+	text = fmt.Appendf(text, "\np1, p2 and so on are prompts, and a request is one call of the agent to the model.\n"+
+		"The requests are in model-requests.jsonl, the client's traffic in %s, and the agent's own files in logs.\n"+
+		"To take these steps again: reentry drive %s --bin PATH --replay %s", hosts[d.setup.Name].traffic, d.setup.Name, scriptFile)
 	if (script{steps: f.actions()}).upgrades() {
 		text = append(text, " --upgrade-to PATH"...)
 	}

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/reentry/reentry/properties/drive/internal/session"
 	"github.com/reentry/reentry/properties/internal/explore"
 	"github.com/reentry/reentry/spec/source"
 )
@@ -71,6 +73,9 @@ func loadScript(path string) (script, error) {
 		}
 		return s, file.Err()
 	}
+	if s.storage != "" && !slices.Contains(Storages, s.storage) {
+		fields.Get("storage").Unknown("storage", s.storage, Storages)
+	}
 	for _, item := range steps.Items() {
 		s.steps = append(s.steps, parseStep(item, h))
 	}
@@ -90,9 +95,17 @@ func parseStep(item source.Node, h host) (step explore.Action) {
 	}
 	if step.Name = match[1]; !slices.Contains(h.all(), step.Name) {
 		item.Unknown("action", step.Name, h.all())
+		return step
 	}
-	if match[2] != "" {
-		step.Args = []string{match[2]}
+	name, choices := session.Argument(step.Name)
+	// Reports name the argument, as in undo(turns=1).
+	switch choice := strings.TrimPrefix(match[2], name+"="); {
+	case slices.Contains(choices, choice):
+		step.Args = []string{choice}
+	case choices != nil:
+		item.Failf("%s needs one of these in brackets: %s", step.Name, strings.Join(choices, ", "))
+	case match[2] != "":
+		item.Failf("%s takes nothing in brackets", step.Name)
 	}
 	return step
 }

@@ -1,9 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
@@ -14,36 +14,58 @@ import (
 // action is one thing that a user, or fate, can do to a thread.
 type action struct {
 	name string
-	// arg names its choice, if it has one.
-	arg   string
-	fault bool
+	// arg names its argument, if it has one, and choices lists the values of that.
+	arg     string
+	choices []string
+	fault   bool
 	// weight is how likely it is beside the others that are enabled.
 	weight float64
-	// choices lists the arguments with which it is enabled. "" stands for none.
-	choices func(*Session) []string
+	// enabled and take get "" as the choice of an action that has no argument.
+	enabled func(s *Session, choice string) bool
 	take    func(s *Session, choice string) error
 }
 
+// counts are the numbers of turns that one action can take back.
+var counts = []string{"1", "2", "3"}
+
 var actions = []action{
-	{name: "prompt", weight: 3, choices: when((*Session).idle), take: turn(mock.Script{})},
-	{name: "tool", weight: 0.5, choices: when((*Session).idle), take: turn(mock.Script{Tool: true})},
-	{name: "begin", arg: "what", weight: 1.5, choices: (*Session).beginnings, take: (*Session).begin},
-	{name: "steer", weight: 4, choices: when((*Session).inTurn), take: plain((*Session).steer)},
-	{name: "finish", weight: 4, choices: when((*Session).busy), take: plain((*Session).finish)},
-	{name: "interrupt", weight: 2, fault: true, choices: when((*Session).busy), take: plain((*Session).interrupt)},
-	{name: "compact", weight: 2, choices: when((*Session).resting), take: plain((*Session).compact)},
-	{name: "auto-compact", arg: "when", weight: 1, choices: when((*Session).idle, "next-turn", "mid-turn"), take: (*Session).overflow},
-	{name: "undo", arg: "turns", weight: 3, choices: (*Session).undoCounts, take: counted((*Session).undo)},
-	{name: "resume-at", arg: "back", weight: 2, choices: (*Session).cursorCounts, take: counted((*Session).resumeAt)},
-	{name: "inject", arg: "role", weight: 0.5, choices: when((*Session).resting, "user", "developer"), take: (*Session).inject},
-	{name: "fork", weight: 0.5, choices: when((*Session).resting), take: plain((*Session).fork)},
-	{name: "switch", weight: 0.5, choices: when((*Session).forked), take: plain((*Session).switchThread)},
-	{name: "restart", weight: 0.7, choices: when((*Session).resting), take: plain((*Session).restart)},
-	{name: "kill", weight: 0.7, fault: true, choices: when((*Session).stored), take: plain((*Session).kill)},
-	{name: "second-process", arg: "does", weight: 0.5, fault: true, choices: (*Session).intrusions, take: (*Session).intrude},
+	{name: "prompt", weight: 3, enabled: when((*Session).idle), take: turn(mock.Script{})},
+	{name: "tool", weight: 0.5, enabled: when((*Session).idle), take: turn(mock.Script{Tool: true})},
+	{
+		name: "begin", arg: "what", choices: []string{"turn", "compaction"},
+		weight: 1.5, enabled: (*Session).canBegin, take: (*Session).begin,
+	},
+	{name: "steer", weight: 4, enabled: when((*Session).inTurn), take: plain((*Session).steer)},
+	{name: "finish", weight: 4, enabled: when((*Session).busy), take: plain((*Session).finish)},
+	{name: "interrupt", weight: 2, fault: true, enabled: when((*Session).busy), take: plain((*Session).interrupt)},
+	{name: "compact", weight: 2, enabled: when((*Session).resting), take: plain((*Session).compact)},
+	{
+		name: "auto-compact", arg: "when", choices: []string{"next-turn", "mid-turn"},
+		weight: 1, enabled: when((*Session).idle), take: (*Session).overflow,
+	},
+	{
+		name: "undo", arg: "turns", choices: counts,
+		weight: 3, enabled: counted((*Session).canUndo), take: counted((*Session).undo),
+	},
+	{
+		name: "resume-at", arg: "back", choices: counts,
+		weight: 2, enabled: counted((*Session).canResumeAt), take: counted((*Session).resumeAt),
+	},
+	{
+		name: "inject", arg: "role", choices: []string{"user", "developer"},
+		weight: 0.5, enabled: when((*Session).resting), take: (*Session).inject,
+	},
+	{name: "fork", weight: 0.5, enabled: when((*Session).resting), take: plain((*Session).fork)},
+	{name: "switch", weight: 0.5, enabled: when((*Session).forked), take: plain((*Session).switchThread)},
+	{name: "restart", weight: 0.7, enabled: when((*Session).resting), take: plain((*Session).restart)},
+	{name: "kill", weight: 0.7, fault: true, enabled: when((*Session).stored), take: plain((*Session).kill)},
+	{
+		name: "second-process", arg: "does", choices: []string{"prompt", "undo"},
+		weight: 0.5, fault: true, enabled: (*Session).canIntrude, take: (*Session).intrude,
+	},
 	// Every run closes with these two, when it has the most to lose.
-	{name: "upgrade", weight: 0.3, choices: when((*Session).upgradable), take: plain((*Session).upgrade)},
-	{name: "migrate", weight: 4, choices: when((*Session).migratable), take: plain((*Session).migrate)},
+	{name: "upgrade", weight: 0.3, enabled: when((*Session).upgradable), take: plain((*Session).upgrade)},
+	{name: "migrate", weight: 4, enabled: when((*Session).migratable), take: plain((*Session).migrate)},
 }
 
 // Weights says how likely each action is.
@@ -61,20 +83,31 @@ func (s *Session) Enabled() (enabled []explore.Action) {
 		if s.client == nil || !s.allows(a.name) {
 			continue
 		}
-		for _, choice := range a.choices(s) {
-			step := explore.Action{Name: a.name, Fault: a.fault}
-			if choice != "" {
-				step.Args = []string{choice}
+		if a.choices == nil && a.enabled(s, "") {
+			enabled = append(enabled, explore.Action{Name: a.name, Fault: a.fault})
+		}
+		for _, choice := range a.choices {
+			if a.enabled(s, choice) {
+				enabled = append(enabled, explore.Action{Name: a.name, Args: []string{choice}, Fault: a.fault})
 			}
-			enabled = append(enabled, step)
 		}
 	}
 	return enabled
 }
 
+// Argument returns the name and the values of an action's argument, if it has one.
+func Argument(action string) (name string, choices []string) {
+	a := named(action)
+	return a.arg, a.choices
+}
+
+func named(name string) action {
+	return actions[slices.IndexFunc(actions, func(a action) bool { return a.name == name })]
+}
+
 // Take carries out an enabled action.
 func (s *Session) Take(step explore.Action) error {
-	a := actions[slices.IndexFunc(actions, func(a action) bool { return a.name == step.Name })]
+	a := named(step.Name)
 	choice, taken := "", Step{Step: checker.Step{Action: a.name, Fault: a.fault}, Taken: step}
 	if len(step.Args) > 0 {
 		choice = step.Args[0]
@@ -119,8 +152,8 @@ func (s *Session) record(step Step, take func() error) error {
 	s.observe()
 	last := &s.Steps[len(s.Steps)-1]
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-		last.Refused, err = true, nil
-		s.note("refused: %s", brief(refusal.Message))
+		last.Refusal, err = cmp.Or(brief(refusal.Message), "no reason given"), nil
+		s.note("refused: %s", last.Refusal)
 	}
 	last.Events, s.pending = s.pending, nil
 	return err
@@ -146,47 +179,21 @@ func (s *Session) stored() bool  { return s.prompts > 0 }
 func (s *Session) resting() bool { return s.idle() && s.stored() }
 func (s *Session) forked() bool  { return s.idle() && s.other != nil }
 
-func (s *Session) upgraded() bool   { return s.build == s.setup.Upgrade }
-func (s *Session) upgradable() bool { return s.resting() && !s.upgraded() }
-func (s *Session) migratable() bool { return s.resting() && s.upgraded() && !s.migrated }
+func (s *Session) upgradable() bool { return s.resting() && !s.upgraded }
+func (s *Session) migratable() bool { return s.resting() && s.upgraded && !s.migrated }
 
-func (s *Session) beginnings() []string {
-	switch {
-	case s.busy():
-		return nil
-	case s.stored() && s.allows("compact"):
-		return []string{"turn", "compaction"}
-	}
-	return []string{"turn"}
+func (s *Session) canBegin(what string) bool {
+	return s.idle() && (what == "turn" || s.stored() && s.allows("compact"))
 }
 
-func (s *Session) intrusions() []string {
-	switch {
-	case !s.resting():
-		return nil
-	case len(s.thread.Turns) > 0 && s.allows("undo"):
-		return []string{"prompt", "undo"}
-	}
-	return []string{"prompt"}
+func (s *Session) canIntrude(does string) bool {
+	return s.resting() && (does == "prompt" || s.canUndo(1) && s.allows("undo"))
 }
 
-// deepest is the most turns that one action takes back.
-const deepest = 3
+func (s *Session) canUndo(count int) bool { return count <= len(s.thread.Turns) }
 
-func (s *Session) undoCounts() (counts []string) {
-	for n := 1; n <= min(len(s.thread.Turns), deepest); n++ {
-		counts = append(counts, strconv.Itoa(n))
-	}
-	return counts
-}
-
-func (s *Session) cursorCounts() (counts []string) {
-	for n := 1; s.idle() && n <= min(len(s.thread.Turns)-1, deepest); n++ {
-		if s.cursorBefore(n) != "" {
-			counts = append(counts, strconv.Itoa(n))
-		}
-	}
-	return counts
+func (s *Session) canResumeAt(count int) bool {
+	return s.idle() && count < len(s.thread.Turns) && s.cursorBefore(count) != ""
 }
 
 // cursorBefore returns the cursor that takes back the last count turns.
@@ -194,30 +201,16 @@ func (s *Session) cursorBefore(count int) string {
 	return s.thread.Turns[len(s.thread.Turns)-count-1].Cursor
 }
 
-func when(enabled func(*Session) bool, choices ...string) func(*Session) []string {
-	if choices == nil {
-		choices = []string{""}
-	}
-	return func(s *Session) []string {
-		if enabled(s) {
-			return choices
-		}
-		return nil
-	}
+func when(enabled func(*Session) bool) func(*Session, string) bool {
+	return func(s *Session, _ string) bool { return enabled(s) }
 }
 
 func plain(take func(*Session) error) func(*Session, string) error {
 	return func(s *Session, _ string) error { return take(s) }
 }
 
-func counted(take func(*Session, int) error) func(*Session, string) error {
-	return func(s *Session, choice string) error {
-		count, err := strconv.Atoi(choice)
-		if err != nil {
-			return err
-		}
-		return take(s, count)
-	}
+func counted[T any](use func(*Session, int) T) func(*Session, string) T {
+	return func(s *Session, choice string) T { return use(s, slices.Index(counts, choice)+1) }
 }
 
 func turn(script mock.Script) func(*Session, string) error {

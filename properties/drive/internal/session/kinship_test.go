@@ -34,7 +34,7 @@ func TestAKnownFaultExplainsRunsThatDoTheSame(t *testing.T) {
 func TestSimplerStepsComeToAnEnd(t *testing.T) {
 	var descend func(step explore.Action, depth int)
 	descend = func(step explore.Action, depth int) {
-		if depth > deepest {
+		if depth > len(counts) {
 			t.Fatalf("%s is still not the simplest", step)
 		}
 		for _, simpler := range Simpler(step) {

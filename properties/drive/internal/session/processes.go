@@ -101,7 +101,7 @@ func (s *Session) switchThread() error {
 
 func (s *Session) upgrade() error {
 	return s.between(func() error {
-		s.build = s.setup.Upgrade
+		s.build, s.upgraded = s.setup.Upgrade, true
 		s.note("installs %s", s.build.Version)
 		return nil
 	})

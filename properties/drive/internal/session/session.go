@@ -44,7 +44,8 @@ type Step struct {
 	Taken explore.Action
 	// Closing marks a step that the session added, to see what the others left behind.
 	Closing bool
-	Refused bool
+	// Refusal is why the host would not take it, if it would not.
+	Refusal string
 }
 
 // Session is one run.
@@ -65,8 +66,8 @@ type Session struct {
 	// other is the thread that was left last, for a fork or a switch.
 	other *ledger.Thread
 	// running is what the model is keeping waiting, if anything.
-	running  activity
-	migrated bool
+	running            activity
+	upgraded, migrated bool
 
 	prompts, processes int
 	// observed counts the requests that the ledger has been given.
