@@ -107,6 +107,14 @@ type run struct {
 }
 
 func newRun(options Options) (*run, error) {
+	switch shard := options.Shard; {
+	case options.FailOn != "" && !slices.Contains(policy.Severities, string(options.FailOn)):
+		return nil, suggest.Unknown("severity", string(options.FailOn), policy.Severities)
+	case shard != Shard{} && (shard.Index < 1 || shard.Index > shard.Count):
+		return nil, errors.New("a shard's index runs from 1 to its count")
+	case options.MaxFindings < 0:
+		return nil, errors.New("the cap on findings cannot be negative")
+	}
 	options.MaxFindings = cmp.Or(options.MaxFindings, DefaultMaxFindings)
 	policies, err := spec.Select(options.Policies, spec.Selection{})
 	if err != nil {

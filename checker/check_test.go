@@ -127,6 +127,38 @@ func TestACostlyExpressionIsRefusedAndIsNoPass(t *testing.T) {
 	}
 }
 
+func TestRulesSeeAllThatATraceOfTheLogWouldShow(t *testing.T) {
+	for _, text := range []string{
+		`rules: [{id: r, invariant: event.kind == "reply.recorded" implies event.length == 0}]`,
+		`{facts: {hash: event.digest}, rules: [{id: r, invariant: event.kind == "tool.call" implies hash == ""}]}`,
+		`{facts: {said: {from: event.kind == "reply.recorded", value: event.text}}, rules: [{id: r, invariant: said == ""}]}`,
+	} {
+		for _, host := range []string{"codex", "claude"} {
+			if report := checkLogs(t, checker.Options{Policies: parsed(t, text)}, "../corpus/"+host); report.Verdict != checker.Fail {
+				t.Errorf("%s on %s: %s", text, host, report.Verdict)
+			}
+		}
+	}
+}
+
+func TestAListOfPatternsMaySearchALargeCall(t *testing.T) {
+	policies := parsed(t, `{params: {denied: ["curl .* [|] (ba)?sh", "rm -rf /", "git push .*--force"]},
+  rules: [{id: r, invariant: "!denied.exists(p, event.text.matches(p))"}]}`)
+	call := events.Event{Kind: events.ToolCall, Text: strings.Repeat("patch line\n", 50_000) + "git push --force"}
+	if report, err := checker.Check([]events.Event{call}, checker.Options{Policies: policies}); err != nil || report.Verdict != checker.Fail {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestWrongOptionsAreRefused(t *testing.T) {
+	for _, options := range []checker.Options{{FailOn: "Error"}, {Shard: checker.Shard{Count: 2}}, {MaxFindings: -1}} {
+		options.Policies = spec.Builtin()
+		if _, err := checker.Check(nil, options); err == nil {
+			t.Errorf("%+v is accepted", options)
+		}
+	}
+}
+
 func FuzzCheckTrace(f *testing.F) {
 	paths, _ := filepath.Glob("../corpus/rules/*/broken.jsonl") // The pattern is fixed.
 	for _, path := range paths {

@@ -37,5 +37,8 @@ func ExampleRestore() {
 	for _, thread := range report.Threads {
 		fmt.Printf("%s %q\n", thread.Verdict, thread.Prompts)
 	}
-	// Output: not-durable ["probe: same process" "probe: after restart"]
+	fmt.Println(report.Verdict())
+	// Output:
+	// not-durable ["probe: same process" "probe: after restart"]
+	// fail
 }

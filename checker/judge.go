@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
@@ -30,10 +31,12 @@ type judge struct {
 	threads, events int
 	// strangers counts the events of a kind that no policy knows.
 	strangers int
-	// textless is set once a prompt comes without its text, as in a redacted trace.
-	textless       bool
+	// textless lists the kinds that came without their text, as in a redacted trace.
+	textless       []events.Kind
 	omittedFailure bool
 }
+
+var kindsWithText = []events.Kind{events.PromptRecorded, events.ReplyRecorded, events.ToolCall}
 
 func (r *run) judge(unit logfile.Unit) *judge {
 	j := &judge{
@@ -67,13 +70,15 @@ func (j *judge) Emit(emitted *events.Event) {
 		j.endTrace()
 		return
 	}
-	if emitted.Text != "" && emitted.Digest == "" {
+	if emitted.Text != "" && (emitted.Digest == "" || emitted.Length == 0) {
 		measured := *emitted
 		measured.Measure()
 		emitted = &measured
 	}
 	j.events++
-	j.textless = j.textless || emitted.Kind == events.PromptRecorded && emitted.Text == "" && emitted.Length > 0
+	if emitted.Text == "" && emitted.Length > 0 && slices.Contains(kindsWithText, emitted.Kind) && !slices.Contains(j.textless, emitted.Kind) {
+		j.textless = append(j.textless, emitted.Kind)
+	}
 	violations, err := j.monitor.Step(j.state, emitted)
 	if !j.monitor.Understood() {
 		j.strangers++

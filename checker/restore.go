@@ -44,6 +44,20 @@ type RestoreReport struct {
 	Warnings []Problem `json:"warnings,omitempty"`
 }
 
+// Verdict is Pass only if there is a thread, all are Durable, and every input could be read.
+func (r *RestoreReport) Verdict() Verdict {
+	some := func(verdicts ...RestoreVerdict) bool {
+		return slices.ContainsFunc(r.Threads, func(t Restoration) bool { return slices.Contains(verdicts, t.Verdict) })
+	}
+	switch {
+	case some(NotDurable, Unresolved):
+		return Fail
+	case some(AtRisk) || len(r.Threads) == 0 || len(r.Errors) > 0:
+		return Inconclusive
+	}
+	return Pass
+}
+
 // Restoration is what a restart would give the model in one thread.
 type Restoration struct {
 	Thread  string         `json:"thread"`

@@ -37,7 +37,7 @@ func (r *run) add(j *judge) {
 	for _, finding := range j.findings {
 		r.addFinding(finding)
 	}
-	r.failed, r.textless = r.failed || j.omittedFailure, r.textless || j.textless
+	r.failed, r.textless = r.failed || j.omittedFailure, r.textless || slices.ContainsFunc(j.textless, r.program.JudgesText)
 	r.strangers += j.strangers
 	for i := range report.Rules {
 		rule := &report.Rules[i]
@@ -83,6 +83,7 @@ func (r *run) addFinding(finding Finding) {
 func (r *run) conclude() *Report {
 	report := r.report
 	report.Doubts = r.doubts()
+	report.requireTriggered(r.options.Require)
 	if r.options.Shard.Count <= 1 {
 		report.Unmatched = len(r.options.Baseline) - report.Suppressed
 	}
@@ -114,16 +115,14 @@ func (r *run) doubts() []string {
 	case r.strangers > 0 && r.options.Strict:
 		doubts = append(doubts, "some events have a kind that no rule knows, and the check is strict")
 	}
-	if r.textless && r.program.JudgesText() {
+	if r.textless {
 		doubts = append(doubts, "a rule reads event.text, but the text was left out of a trace")
 	}
 	if r.options.Strict && len(r.report.Warnings) > 0 {
 		doubts = append(doubts, "there were warnings, and the check is strict")
 	}
 	for _, id := range r.options.Require {
-		if r.rules[id].Triggered == 0 {
-			doubts = append(doubts, fmt.Sprintf("the required rule %s never triggered", id))
-		} else if r.options.Strict && r.rules[id].Undecided > 0 {
+		if r.options.Strict && r.rules[id].Undecided > 0 {
 			doubts = append(doubts, fmt.Sprintf("the required rule %s was not fully decided, and the check is strict", id))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/reentry/reentry/events/jsonl"
 )
 
 // TraceVersion is the version of the trace format that this release writes.
@@ -19,23 +21,27 @@ var traceOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInva
 
 // Writer writes a trace. It does no buffering of its own.
 type Writer struct {
-	encoder *jsontext.Encoder
+	out     io.Writer
 	started bool
 }
 
 // NewWriter returns a Writer that puts a version line before the first event.
 func NewWriter(w io.Writer) *Writer {
-	return &Writer{encoder: jsontext.NewEncoder(w, traceOptions)}
+	return &Writer{out: w}
 }
 
 // Write writes one event as one line.
 func (w *Writer) Write(event *Event) error {
 	if !w.started || event.Kind == NewTrace {
 		w.started = true
-		err := w.encoder.WriteValue(fmt.Appendf(nil, `{"kind":%q,"version":%d}`, NewTrace, TraceVersion))
+		_, err := fmt.Fprintf(w.out, `{"kind":%q,"version":%d}`+"\n", NewTrace, TraceVersion)
 		if err != nil || event.Kind == NewTrace {
 			return err
 		}
 	}
-	return json.MarshalEncode(w.encoder, event)
+	line, err := json.Marshal(event, traceOptions)
+	if err == nil {
+		_, err = w.out.Write(append(jsonl.Defuse(line), '\n'))
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -42,8 +43,10 @@ func Select(policies []*Policy, selection Selection) ([]*Policy, error) {
 		rules := adjusted.Rules
 		adjusted.Rules = nil
 		for _, rule := range rules {
-			if slices.Contains(p.compiled.Rules, owners[rule.ID]) && selection.keeps(rule.ID) {
-				adjusted.Rules = append(adjusted.Rules, selection.withSeverity(*rule))
+			if owner := owners[rule.ID]; slices.Contains(p.compiled.Rules, owner) && selection.keeps(rule.ID) {
+				kept := *rule
+				kept.Severity = cmp.Or(selection.Severity[rule.ID], owner.Severity)
+				adjusted.Rules = append(adjusted.Rules, &kept)
 			}
 		}
 		selected = append(selected, &Policy{&adjusted})
@@ -115,20 +118,17 @@ func (s Selection) withParams(p *policy.Policy) (policy.Policy, error) {
 	if len(overrides) == 0 {
 		return *p, nil
 	}
+	for param, value := range p.Overrides {
+		overrides[param] = cmp.Or(overrides[param], value)
+	}
 	parsed, err := policy.Parse(p.File.Name, []byte(p.File.Text), overrides)
 	if err != nil {
 		return policy.Policy{}, err
 	}
+	parsed.Overrides = overrides
 	return *parsed, nil
 }
 
 func (s Selection) keeps(id string) bool {
 	return (len(s.Only) == 0 || slices.Contains(s.Only, id)) && !slices.Contains(s.Skip, id)
-}
-
-func (s Selection) withSeverity(rule policy.Rule) *policy.Rule {
-	if severity, ok := s.Severity[rule.ID]; ok {
-		rule.Severity = severity
-	}
-	return &rule
 }

@@ -13,10 +13,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/events/jsonl"
-	"github.com/reentry/reentry/events/logfile"
 )
 
 const version = 1
@@ -48,15 +49,12 @@ func Write(w io.Writer, findings []checker.Finding) error {
 
 // Read returns the fingerprints in the baseline at path.
 func Read(path string) ([]string, error) {
-	info, err := os.Stat(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w; --write-baseline makes one", path, errors.Unwrap(err))
 	}
-	text, err := (&logfile.File{Path: path, Size: info.Size()}).Open()
-	if err != nil {
-		return nil, err
-	}
-	defer text.Close()
+	defer file.Close()
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	var fingerprints []string
 	var failure error
 	fail := func(number int, cause error) {

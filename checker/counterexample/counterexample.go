@@ -65,6 +65,15 @@ func Write(path string, saved Saved) error {
 	})
 }
 
+// IsAt reports whether path is a file with a counterexample. A pipe is not read.
+func IsAt(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	_, err := Read(path)
+	return err == nil
+}
+
 // Read returns the counterexample saved at path.
 func Read(path string) (Saved, error) {
 	const mostBytes = 64 << 20

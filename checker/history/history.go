@@ -73,7 +73,11 @@ func (h *History) Apply(event *events.Event) {
 		}
 		h.enter(h.prompt(event), nil)
 	case events.HistoryEntered:
-		h.enter(h.prompt(event), h.byID[event.Ref])
+		var before *Prompt
+		if event.Ref != "" {
+			before = h.byID[event.Ref]
+		}
+		h.enter(h.prompt(event), before)
 	case events.HistoryStayed:
 		if p := h.prompt(event); !p.InHistory() {
 			h.enter(p, nil)

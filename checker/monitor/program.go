@@ -26,7 +26,7 @@ type Program struct {
 	facts     []*fact
 	checks    []*check
 	kinds     []events.Kind
-	readsText bool
+	readsText func() bool
 	plans     sync.Map // from events.Kind to *plan
 }
 
@@ -79,6 +79,7 @@ func Link(rules []*policy.Rule) *Program {
 			}
 		}
 	}
+	l.program.readsText = sync.OnceValue(l.program.findTextReads)
 	return l.program
 }
 
@@ -88,23 +89,6 @@ func withTrigger(c *policy.Check) []*policy.Check {
 		return []*policy.Check{c}
 	}
 	return []*policy.Check{c, {Sentence: sentence.Sentence{Form: sentence.Implies, A: c.Trigger, B: c.Trigger}, Needs: c.Needs}}
-}
-
-// ReadsText reports whether any rule looks at the text of an event.
-func (p *Program) ReadsText() bool { return p.readsText }
-
-// JudgesText reports whether a verdict, and not just a message, depends on that text.
-func (p *Program) JudgesText() bool {
-	var formulas []*formula
-	for _, c := range p.checks {
-		formulas = append(formulas, c.a, c.b, c.c, c.per)
-	}
-	for _, f := range p.facts {
-		if f.judged {
-			formulas = append(formulas, f.formulas()...)
-		}
-	}
-	return slices.ContainsFunc(formulas, func(f *formula) bool { return f != nil && slices.Contains(f.Reads, "event.text") })
 }
 
 type linker struct {
@@ -147,7 +131,6 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 			in.fact = l.fact(owner, in.Fact)
 			f.showsText = f.showsText || in.fact.showsText()
 		}
-		l.program.readsText = l.program.readsText || name == "event.text"
 		f.showsText = f.showsText || slices.Contains([]string{"event.text", "event.digest", "event.attrs"}, name)
 		f.inputs = append(f.inputs, in)
 	}

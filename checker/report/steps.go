@@ -16,11 +16,7 @@ func Steps(steps []checker.Step) string {
 	if len(steps) == 0 {
 		return "      in the initial state"
 	}
-	var text strings.Builder
-	p := newPage(&text, false)
-	p.steps(steps)
-	_ = p.Flush() // A Builder cannot fail.
-	return strings.TrimSuffix(text.String(), "\n")
+	return unpainted(func(p page) { p.steps(steps) })
 }
 
 func (p page) steps(steps []checker.Step) {

@@ -56,7 +56,7 @@ func (d *designRun) prepare() (err error) {
 	given := d.settings.flags
 	d.config.Rules, d.config.Require, d.config.NoBuiltin = given.Rules, given.Require, given.NoBuiltin
 	d.options.FailOn, d.options.Require = checker.Severity(d.config.FailOn), d.config.Require
-	if _, err := counterexample.Read(d.out); d.out == "" || err == nil {
+	if d.out == "" || counterexample.IsAt(d.out) {
 		return nil
 	}
 	return checkWritable(d.out)

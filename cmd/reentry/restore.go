@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -44,24 +43,9 @@ reentry restore --thread "$SESSION" --at "$UUID" ~/.claude/projects`,
 				remark("inconclusive: the inputs hold no thread to restore")
 			}
 			if isJSON() {
-				return restoreStatus(result), report.JSON(os.Stdout, result)
+				return statusOf(result.Verdict(), result.Errors), report.JSON(os.Stdout, result)
 			}
-			return restoreStatus(result), report.Restore(os.Stdout, result, coloured(os.Stdout))
+			return statusOf(result.Verdict(), result.Errors), report.Restore(os.Stdout, result, coloured(os.Stdout))
 		}
 	},
-}
-
-func restoreStatus(result *checker.RestoreReport) status {
-	some := func(verdict checker.RestoreVerdict) bool {
-		return slices.ContainsFunc(result.Threads, func(t checker.Restoration) bool { return t.Verdict == verdict })
-	}
-	switch {
-	case len(result.Errors) > 0:
-		return unusable
-	case some(checker.NotDurable) || some(checker.Unresolved):
-		return violated
-	case some(checker.AtRisk) || len(result.Threads) == 0:
-		return inconclusive
-	}
-	return holds
 }

@@ -2,7 +2,7 @@ package claude
 
 import "time"
 
-// bridgeLimit is the widest gap that a loader closes. 4 s was, and 6 s was not.
+// bridgeLimit is the widest gap that a loader closes. The real limit lies between 4 s and 6 s.
 const bridgeLimit = 5 * time.Second
 
 // largeFile is the size in bytes past which a loader skips the start of a transcript.

@@ -144,7 +144,7 @@ func (f *transcript) newThread(name string, client *clientView) *thread {
 	t.rows.names = map[rowIndex]string{}
 	t.subagent = f.session.subagent || name != f.session.name
 	t.requests.blobs, t.requests.interrupted = map[uint64]span{}, map[uuid]int{}
-	t.storage.bridges, t.storage.large = map[rowIndex]rowIndex{}, f.session.file.Size > largeFile
+	t.storage.bridges, t.storage.large = map[rowIndex]rowIndex{}, f.session.file.LongerThan(largeFile)
 	t.fork.copies = map[uuid]promptIndex{}
 	unseen := unseenIn(true, client != nil, len(f.library.cursors[name]) > 0 || f.options.Thread == name && f.options.Cursor != "")
 	t.opening = []events.Event{{Kind: events.ThreadStarted, Unseen: unseen, Attrs: t.attrs}}

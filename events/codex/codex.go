@@ -50,10 +50,11 @@ type trafficLog struct {
 	threads  map[string]*appserver.Thread
 	err      error
 	warnings []func(logfile.Sink)
+	ignored  map[string]int
 }
 
 func readTrafficLog(files []*logfile.File, library *library) *trafficLog {
-	log := &trafficLog{}
+	log := &trafficLog{ignored: map[string]int{}}
 	log.threads, log.err = appserver.Read(files, func(id string) bool { return !library.has(id) }, log)
 	return log
 }
@@ -62,13 +63,16 @@ func (l *trafficLog) Warn(file string, line int, message string) {
 	l.warnings = append(l.warnings, func(sink logfile.Sink) { sink.Warn(file, line, message) })
 }
 
-func (l *trafficLog) Ignore(what string) {
-	l.warnings = append(l.warnings, func(sink logfile.Sink) { sink.Ignore(what) })
-}
+func (l *trafficLog) Ignore(what string) { l.ignored[what]++ }
 
 func (l *trafficLog) report(library *library, options logfile.Options, sink logfile.Sink) error {
 	for _, warn := range l.warnings {
 		warn(sink)
+	}
+	for _, what := range slices.Sorted(maps.Keys(l.ignored)) {
+		for range l.ignored[what] {
+			sink.Ignore(what)
+		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(l.threads)) {
 		if !library.has(id) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MaxDepth is how deeply the values of a line may nest.
-const MaxDepth = 10_000
+// maxDepth is how deeply the values of a line may nest.
+const maxDepth = 10_000
 
 // cursor walks over JSON and checks its syntax, without decoding any of it.
 // Most of a log is tool output that no rule reads, and passing over it is
@@ -43,7 +43,7 @@ func (c *cursor) expect(b byte) {
 // enter moves into an object or array, and reports whether it holds anything.
 func (c *cursor) enter(closer byte) bool {
 	c.at++
-	if c.depth++; c.depth > MaxDepth {
+	if c.depth++; c.depth > maxDepth {
 		c.fail()
 		return false
 	}

@@ -37,6 +37,21 @@ type File struct {
 // Reached returns how far the latest scan has come, in bytes of Size.
 func (f *File) Reached() int64 { return f.reached.Load() }
 
+// LongerThan reports whether the file has more bytes than that, once decompressed.
+func (f *File) LongerThan(size int64) bool {
+	if !f.compressed() {
+		return f.Size > size
+	}
+	text, err := f.Open()
+	if err == nil {
+		defer text.Close()
+		_, err = io.CopyN(io.Discard, text, size+1)
+	}
+	return err == nil
+}
+
+func (f *File) compressed() bool { return strings.HasSuffix(f.Path, ".zst") }
+
 // Lines counts the lines that can be read. Unlike Size, that tells which copy of a log is
 // the longer, however each is stored.
 func (f *File) Lines() (lines int) {
@@ -84,7 +99,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 	text.buffer = buffers.Get().(*bufio.Reader)
 	text.buffer.Reset(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size))
 	text.Reader = text.buffer
-	if strings.HasSuffix(f.Path, ".zst") {
+	if f.compressed() {
 		decoder, err := zstd.NewReader(text.Reader, zstd.WithDecoderMaxWindow(jsonl.MaxLine), zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return nil, errors.Join(err, text.Close())

@@ -26,13 +26,13 @@ type Inputs struct {
 	candidates []candidate
 	byHost     [][]*logfile.File
 	traces     []*logfile.File
-	seen       map[string]bool
+	seen       map[string]*logfile.File
 	spools     []*os.File
 }
 
 // Find looks at each path: a file, a folder to search, or "-" for standard input.
 func Find(paths []string) *Inputs {
-	in := &Inputs{byHost: make([][]*logfile.File, len(hosts)), seen: map[string]bool{}}
+	in := &Inputs{byHost: make([][]*logfile.File, len(hosts)), seen: map[string]*logfile.File{}}
 	for _, path := range paths {
 		in.fail(path, in.addPath(path))
 	}
@@ -73,7 +73,7 @@ func (in *Inputs) addPath(path string) error {
 
 // addFolder follows symbolic links, and enters each folder once.
 func (in *Inputs) addFolder(folder string) error {
-	if in.repeats(folder) {
+	if in.repeats(&logfile.File{Path: folder}) {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
@@ -115,22 +115,25 @@ func (in *Inputs) addStream(name string, stream io.Reader) error {
 }
 
 func (in *Inputs) add(f *logfile.File) {
-	if !in.repeats(f.Path) {
+	if !in.repeats(f) {
 		in.candidates = append(in.candidates, candidate{file: f})
 	}
 }
 
-func (in *Inputs) repeats(path string) bool {
-	path, err := filepath.Abs(path)
+func (in *Inputs) repeats(f *logfile.File) bool {
+	path, err := filepath.Abs(f.Path)
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err != nil {
 		return false
 	}
-	repeated := in.seen[path]
-	in.seen[path] = true
-	return repeated
+	if first := in.seen[path]; first != nil {
+		first.Named = first.Named || f.Named
+		return true
+	}
+	in.seen[path] = f
+	return false
 }
 
 // Units groups the logs into threads. Cursors, and trace files that hold nothing

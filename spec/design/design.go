@@ -25,11 +25,11 @@ const (
 // Design is a state machine, merged with those that it extends. Nothing in it
 // changes after Parse.
 type Design struct {
-	File              *source.File
-	Name, Description string
-	Params            []string
-	Variables         []*Variable
-	Actions           []*Action
+	File      *source.File
+	Name      string
+	Params    []string
+	Variables []*Variable
+	Actions   []*Action
 	// Done says where it is no deadlock to stop. It may be nil.
 	Done       *expr.Expr
 	Invariants []*Invariant

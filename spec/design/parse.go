@@ -50,7 +50,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 	top := layers[len(layers)-1]
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
 	p := parser{scope: expr.Scope{}, pending: map[string]*declaration{}, design: &Design{
-		File: top.file, Name: cmp.Or(top.Get("design").String(), stem), Description: strings.TrimSpace(top.Get("description").String()),
+		File: top.file, Name: cmp.Or(top.Get("design").String(), stem),
 		symbols: map[string]symbol{}, names: map[string]bool{},
 	}}
 	for _, l := range layers {

@@ -13,13 +13,25 @@ import (
 	"github.com/reentry/reentry/spec/source"
 )
 
-// MaxCost is the most that one evaluation may cost, in cel-go's units of about
+// maxCost is the most that one evaluation may cost, in cel-go's units of about
 // one operation. cel-go takes time that is quadratic in a loop's length to count
 // it, so a higher limit would take seconds to reach.
-const MaxCost = 100_000
+const maxCost = 100_000
 
-// ErrCostly is the cause of an evaluation that goes over MaxCost.
-var ErrCostly = fmt.Errorf("the expression costs more than the limit of %d operations", MaxCost)
+// ErrCostly is the cause of an evaluation that goes over maxCost.
+var ErrCostly = fmt.Errorf("the expression costs more than the limit of %d operations", maxCost)
+
+// searchCost charges a search by the KiB. At cel-go's own price, a few patterns
+// tried on one large tool call would reach the limit.
+type searchCost struct{}
+
+func (searchCost) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint64 {
+	if function != "matches" && function != "contains" || len(args) == 0 {
+		return nil
+	}
+	text, _ := args[0].(types.String)
+	return new(uint64(1 + len(text)>>10))
+}
 
 // Expr is a type-checked expression. It is safe for concurrent use.
 type Expr struct {
@@ -38,7 +50,7 @@ func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string, mayBe
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
 	// Counting slows an evaluation severalfold, so it is left out where it cannot matter.
 	if mayBeCostly {
-		options = append(options, cel.CostLimit(MaxCost))
+		options = append(options, cel.CostLimit(maxCost), cel.CostTracking(searchCost{}))
 	}
 	program, err := env.Program(ast, options...)
 	return &Expr{

@@ -17,9 +17,11 @@ type Policy struct {
 	// Kinds are the event kinds that the file declares.
 	Kinds  []events.Kind
 	Params []string
-	Facts  []*Fact
-	Rules  []*Rule
-	Tests  []Test
+	// Overrides holds the values that replaced the file's own, by parameter.
+	Overrides map[string]string
+	Facts     []*Fact
+	Rules     []*Rule
+	Tests     []Test
 	// Inputs gives the meaning of every variable in the policy's expressions.
 	Inputs map[string]Input
 }

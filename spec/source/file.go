@@ -19,12 +19,12 @@ import (
 )
 
 const (
-	// MaxSize is the largest file that is read, in bytes.
-	MaxSize = 1 << 20
-	// MaxNodes is the most YAML nodes in a file, with its aliases expanded.
-	MaxNodes = 200_000
-	// MaxDepth is the deepest nesting in a file, with its aliases expanded.
-	MaxDepth = 100
+	// maxSize is the largest file that is read, in bytes.
+	maxSize = 1 << 20
+	// maxNodes is the most YAML nodes in a file, with its aliases expanded.
+	maxNodes = 200_000
+	// maxDepth is the deepest nesting in a file, with its aliases expanded.
+	maxDepth = 100
 
 	mostErrors = 10
 )
@@ -48,13 +48,13 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxSize+1))
+	return io.ReadAll(io.LimitReader(file, maxSize+1))
 }
 
 // Parse reads one YAML document.
 func Parse(name string, data []byte) (*File, error) {
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, MaxSize>>20)
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, maxSize>>20)
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
@@ -76,8 +76,8 @@ func Parse(name string, data []byte) (*File, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return nil, f.syntaxError(err)
 	}
-	if budget := MaxNodes; !fits(&document, &budget, MaxDepth) {
-		f.Root.Failf("with its aliases expanded, the file is over the limit of %d nodes or %d levels", MaxNodes, MaxDepth)
+	if budget := maxNodes; !fits(&document, &budget, maxDepth) {
+		f.Root.Failf("with its aliases expanded, the file is over the limit of %d nodes or %d levels", maxNodes, maxDepth)
 	}
 	if err := f.Err(); err != nil {
 		return nil, err

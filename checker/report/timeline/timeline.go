@@ -15,6 +15,8 @@ const (
 	// No thread is added once the threads like it have this many events.
 	mostEventsWithFindings    = 500_000
 	mostEventsWithoutFindings = 200_000
+	// mostEventsInWaiting bounds the threads of one trace, whose findings come only at its end.
+	mostEventsInWaiting = 2_000_000
 )
 
 // Timeline holds the threads of a check.
@@ -52,6 +54,7 @@ type watcher struct {
 	// current has the threads of the trace being read, and number counts its events.
 	current map[string]*watched
 	number  int
+	rows    int
 }
 
 type watched struct {
@@ -70,7 +73,8 @@ func (w *watcher) Event(event *events.Event) {
 		thread = &watched{builder: newBuilder(event.Thread, w.timeline.redact), fromHost: event.Attrs["host"] != nil}
 		w.current[event.Thread], w.threads = thread, append(w.threads, thread)
 	}
-	if thread.tooLong = len(thread.Rows) == mostEventsPerThread; !thread.tooLong {
+	if thread.tooLong = len(thread.Rows) == mostEventsPerThread || w.rows == mostEventsInWaiting; !thread.tooLong {
+		w.rows++
 		thread.addEvent(*event, w.number)
 	}
 }

@@ -1,0 +1,52 @@
+package monitor
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/reentry/reentry/events"
+)
+
+// ReadsText reports whether a rule needs the text of replies or tool calls, which
+// readers decode only on request.
+func (p *Program) ReadsText() bool { return p.readsText() }
+
+func (p *Program) findTextReads() bool {
+	formulas := slices.Concat(p.planFor(events.ReplyRecorded).formulas(true), p.planFor(events.ToolCall).formulas(true))
+	return read(formulas, "event.text", "event.digest", "event.length")
+}
+
+// JudgesText reports whether a verdict, and not just a message, can depend on the
+// text of an event of this kind.
+func (p *Program) JudgesText(kind events.Kind) bool {
+	return read(p.planFor(kind).formulas(false), "event.text")
+}
+
+// formulas returns all that the plan may evaluate.
+func (p *plan) formulas(withMessages bool) []*formula {
+	var all []*formula
+	for _, u := range p.updates {
+		if u.fact.judged || withMessages {
+			all = append(all, u.from.formula, u.until.formula, u.fact.key, u.fact.stored)
+		}
+	}
+	for _, c := range p.checks {
+		if all = append(all, c.a.formula, c.b.formula, c.c.formula, c.per); withMessages {
+			all = slices.AppendSeq(all, maps.Values(c.message))
+		}
+	}
+	followed := map[*fact]bool{}
+	for i := 0; i < len(all); i++ {
+		for _, in := range inputsOf(all[i]) {
+			if f := in.fact; f != nil && !followed[f] && p.constants[f.index] == nil {
+				followed[f], all = true, append(all, f.plain, f.key)
+			}
+		}
+	}
+	return all
+}
+
+func read(formulas []*formula, names ...string) bool {
+	named := func(name string) bool { return slices.Contains(names, name) }
+	return slices.ContainsFunc(formulas, func(f *formula) bool { return f != nil && slices.ContainsFunc(f.Reads, named) })
+}
