@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reentry/reentry/checker/history"
+	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"

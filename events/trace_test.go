@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/native"
 	"github.com/reentry/reentry/events/logfile"
-	"github.com/reentry/reentry/events/native"
 )
 
 // version1 has every field, as the first release wrote it.

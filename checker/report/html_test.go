@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/reentry/reentry/checker"
-	"github.com/reentry/reentry/checker/history"
+	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/events"
 )

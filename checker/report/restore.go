@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker"
-	"github.com/reentry/reentry/checker/history"
+	"github.com/reentry/reentry/checker/internal/history"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/reentry/reentry/events/codex/tap"
+	"github.com/reentry/reentry/events/tap"
 )
 
 var recordCommand = command{

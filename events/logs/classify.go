@@ -10,8 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reentry/reentry/events/internal/native"
 	"github.com/reentry/reentry/events/logfile"
-	"github.com/reentry/reentry/events/native"
 )
 
 func hasLogName(path string) bool {

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/native"
 	"github.com/reentry/reentry/events/logfile"
-	"github.com/reentry/reentry/events/native"
 )
 
 // Inputs are the logs found. Close them after use.

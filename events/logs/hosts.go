@@ -2,8 +2,8 @@ package logs
 
 import (
 	"github.com/reentry/reentry/events"
-	"github.com/reentry/reentry/events/claude"
-	"github.com/reentry/reentry/events/codex"
+	"github.com/reentry/reentry/events/internal/claude"
+	"github.com/reentry/reentry/events/internal/codex"
 	"github.com/reentry/reentry/events/logfile"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker/history"
+	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/events"
 )
 
