@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/properties/internal/explore"
 )
 
 const corpus = "../../corpus/drive"
@@ -74,17 +76,57 @@ func TestEverySavedFaultIsInTheDocs(t *testing.T) {
 	}
 }
 
-func TestRealAgents(t *testing.T) {
+// realAgents returns the function that finds an installed release, or skips the test.
+func realAgents(t *testing.T) func(host, version string) string {
+	t.Helper()
 	agents := os.Getenv("REENTRY_AGENTS")
 	if agents == "" {
 		t.Skip("run .ci/agents, which installs the real agents and sets REENTRY_AGENTS to their folder")
 	}
-	bin := func(host, version string) string {
+	return func(host, version string) string {
 		if version == "" {
 			return ""
 		}
 		return filepath.Join(agents, host+"-"+version, "node_modules", ".bin", host)
 	}
+}
+
+func TestRealAgentsKeepToTheSandbox(t *testing.T) {
+	bin := realAgents(t)
+	const mark = "the-users-own"
+	around := t.TempDir()
+	if err := os.CopyFS(around, fstest.MapFS{
+		".git/HEAD": {Data: []byte("ref: refs/heads/" + mark + "\n")}, ".git/objects/x": {}, ".git/refs/x": {},
+		"AGENTS.md": {Data: []byte(mark)}, "CLAUDE.md": {Data: []byte(mark)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", around)
+	outside := regexp.MustCompile(mark + `|[^"]*\.sock\b`)
+	for host, version := range map[string]string{"codex": "0.177.3", "claude": "2.1.358"} {
+		options := Options{Agent: Agent{Host: host, Bin: bin(host, version), Patience: 2 * time.Minute}, Judge: allRules(t)}
+		d, err := newDriver(t.Context(), options.Agent, options, []string{"tool"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		replayed, err := explore.Replay(t.Context(), d.start, []explore.Action{{Name: "tool"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		files, err := d.bundle(finding{run: replayed.System})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, content := range files {
+			if found := outside.Find(content); found != nil {
+				t.Errorf("%s: %s holds %s", host, name, found)
+			}
+		}
+	}
+}
+
+func TestRealAgents(t *testing.T) {
+	bin := realAgents(t)
 	for _, c := range claims(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(c.path), ".replay.yaml")+"/"+c.version+c.mode, func(t *testing.T) {
 			agent := Agent{Host: c.host, Bin: bin(c.host, c.version), UpgradeTo: bin(c.host, c.upgradedTo), Storage: c.mode, Patience: 2 * time.Minute}

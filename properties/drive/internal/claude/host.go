@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
@@ -25,7 +26,10 @@ func (Host) Prepare(box *sandbox.Box, modelURL string) (string, error) {
 	// It takes both for a full context to start a compaction.
 	box.Setenv("150000", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
 	box.Setenv("50", "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")
-	return filepath.Join(config, "projects"), nil
+	// This turns off its socket for other sessions, which it leaves in /tmp if the box has a long path.
+	box.Setenv("0", "CLAUDE_CODE_HARBOR_KITE")
+	// Without a .git of its own, it logs the branch of any repository around the box.
+	return filepath.Join(config, "projects"), os.Mkdir(filepath.Join(box.Project, ".git"), 0o700)
 }
 
 // Open implements agent.Host.

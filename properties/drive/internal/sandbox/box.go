@@ -52,6 +52,7 @@ func New(proxy string, patience time.Duration) (*Box, error) {
 	}
 	b.Setenv(b.Home, "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
 	b.Setenv(temp, "TMPDIR", "TMP", "TEMP")
+	b.Setenv(root, "GIT_CEILING_DIRECTORIES")
 	b.Setenv(proxy, "HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
 	b.Setenv("127.0.0.1", "NO_PROXY", "no_proxy")
 	return b, nil
