@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/properties/drive"
+	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/builtin"
 	"github.com/reentry/reentry/spec/policy"
 )
@@ -49,7 +51,16 @@ func rulesInForce(s *settings) ([]*policy.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	policies, err := loaded.LoadPolicies()
+	// Only drive runs its own rule, so it is explained on request but not listed.
+	var own []*spec.Policy
+	if len(loaded.Rules) > 0 {
+		prediction, err := drive.Policy()
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, prediction)
+	}
+	policies, err := loaded.LoadPolicies(own...)
 	var rules []*policy.Rule
 	for _, p := range policies {
 		rules = append(rules, p.Compiled().Rules...)

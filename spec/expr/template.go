@@ -43,12 +43,14 @@ func closingBrace(text string) int {
 
 // Render returns the message on one line, with each value as show gives it.
 func (t Template) Render(show func(*Expr) string) string {
-	var message strings.Builder
+	message := ""
 	for i, words := range t.Words {
-		message.WriteString(words)
-		if i < len(t.Values) {
-			message.WriteString(show(t.Values[i]))
+		if strings.HasPrefix(words, ",") {
+			message = strings.TrimRight(message, " ") // The value before it may be empty.
+		}
+		if message += words; i < len(t.Values) {
+			message += show(t.Values[i])
 		}
 	}
-	return strings.Join(strings.Fields(message.String()), " ")
+	return strings.Join(strings.Fields(message), " ")
 }

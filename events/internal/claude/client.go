@@ -93,7 +93,7 @@ func (t *thread) reportUnstoredRewind(answer events.Event) {
 	if p == 0 {
 		return // The transcript does not reach that far.
 	}
-	if !t.prompts.at(p).undone {
+	if !t.prompts.At(p).undone {
 		t.undo(p, events.Event{Ref: answer.ID, File: answer.File, Line: answer.Line}, true)
 		t.emit(events.Event{Kind: events.HistoryStayed, ID: t.promptID(p), Line: t.rows.line(target), Reason: reasonRestart,
 			Detail: "Claude Code reported the rewind as done, but the transcript has no record of it"})

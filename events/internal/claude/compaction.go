@@ -53,7 +53,7 @@ func (b *boundary) preserved(rows *tree) (kept []rowIndex, whole bool) {
 		return without(kept, nil), len(kept) == len(b.listed)
 	}
 	seen := map[rowIndex]bool{}
-	for i := b.tail; rows.exists(b.head) && rows.exists(i) && !seen[i]; i = rows.at(i).parent {
+	for i := b.tail; rows.exists(b.head) && rows.exists(i) && !seen[i]; i = rows.At(i).parent {
 		seen[i] = true
 		if kept = append(kept, i); i == b.head {
 			slices.Reverse(kept)
@@ -72,8 +72,8 @@ func (t *thread) compact(i rowIndex, r *record) {
 	b := t.newBoundary(i, meta)
 	kept, _ := b.preserved(&t.rows)
 	kept = slices.DeleteFunc(kept, func(k rowIndex) bool { return k == i })
-	if tip := t.compactedTip(&b, kept, r); tip != 0 && t.rows.at(tip).step != t.top {
-		t.branch(t.rows.at(tip).step, tip)
+	if tip := t.compactedTip(&b, kept, r); tip != 0 && t.rows.At(tip).step != t.top {
+		t.branch(t.rows.At(tip).step, tip)
 	}
 
 	before := t.histories.visible(t.top)
@@ -83,9 +83,9 @@ func (t *thread) compact(i rowIndex, r *record) {
 		if p := t.promptAt(k); p != 0 {
 			t.top = t.histories.push(t.top, p)
 		}
-		t.rows.at(k).step = t.top
+		t.rows.At(k).step = t.top
 	}
-	t.rows.at(i).step = t.top
+	t.rows.At(i).step = t.top
 	after := t.histories.visible(t.top)
 	b.summarised = without(before, after)
 	t.storage.boundary = b
@@ -117,7 +117,7 @@ func (t *thread) compactedTip(b *boundary, kept []rowIndex, r *record) rowIndex 
 func (t *thread) reportUnpaired(kept []rowIndex, keeps string) {
 	calls, results := map[rowIndex]bool{}, map[rowIndex]bool{}
 	for _, i := range kept {
-		switch r := t.rows.at(i); r.kind {
+		switch r := t.rows.At(i); r.kind {
 		case callRow:
 			calls[i] = true
 		case resultRow:
@@ -126,10 +126,10 @@ func (t *thread) reportUnpaired(kept []rowIndex, keeps string) {
 	}
 	for _, i := range kept {
 		e := events.Event{Kind: events.ToolUnpaired, Line: t.rows.line(i)}
-		switch r := t.rows.at(i); {
+		switch r := t.rows.At(i); {
 		case r.kind == callRow && r.answered && !results[i]:
 			e.ID, e.Detail = t.rows.name(i), keeps+" this call without its result"
-		case r.kind == resultRow && t.rows.at(r.parent).kind == callRow && !calls[r.parent]:
+		case r.kind == resultRow && t.rows.At(r.parent).kind == callRow && !calls[r.parent]:
 			e.ID, e.Detail = t.rows.name(r.parent), keeps+" this result without its call"
 		default:
 			continue

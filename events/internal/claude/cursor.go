@@ -39,7 +39,7 @@ func (r *resolver) place(cursor string) int {
 	}
 	rows := &r.thread.rows
 	if r.places == nil {
-		r.places = make([]int32, rows.last+1)
+		r.places = make([]int32, rows.Last()+1)
 		for place, i := range r.chain.rows {
 			r.places[i] = int32(place + 1)
 		}
@@ -47,8 +47,8 @@ func (r *resolver) place(cursor string) int {
 	i := rows.find(uuidOf(cursor))
 	if r.places[i] == 0 && !rulesOf(r.thread.loaderVersion()).byTime {
 		// Parallel calls and their results are restored from beside the chain.
-		for steps := maxParallelCalls; steps > 0 && r.places[i] == 0 && rows.at(i).kind.isTool(); steps-- {
-			if i = rows.at(i).parent; rows.at(i).kind != callRow {
+		for steps := maxParallelCalls; steps > 0 && r.places[i] == 0 && rows.At(i).kind.isTool(); steps-- {
+			if i = rows.At(i).parent; rows.At(i).kind != callRow {
 				return 0
 			}
 		}
@@ -116,12 +116,12 @@ func (r *resolver) whyHidden(i rowIndex) (reason, detail string) {
 // hiddenSince finds the rewind or compaction that hid a row, if one did.
 func (r *resolver) hiddenSince(i rowIndex) (reason string, since moment) {
 	t := r.thread
-	step := t.rows.at(i).step
-	if p := t.histories.at(step).prompt; t.prompts.at(p).undone {
+	step := t.rows.At(i).step
+	if p := t.histories.At(step).prompt; t.prompts.At(p).undone {
 		return reasonAbandoned, t.undoneAt[p]
 	}
 	next, _ := slices.BinarySearchFunc(t.compactions, step+1, func(c compaction, s stepIndex) int { return cmp.Compare(c.wall, s) })
-	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.above(i, r.chain.rows[0]) && t.rows.at(r.chain.rows[0]).kind == boundaryRow {
+	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.above(i, r.chain.rows[0]) && t.rows.At(r.chain.rows[0]).kind == boundaryRow {
 		return reasonCompacted, t.compactions[next].moment
 	}
 	return "", moment{}

@@ -141,9 +141,9 @@ func (t *thread) inherit(rewind storedRewind, path string, copies map[uuid]promp
 }
 
 func (t *thread) noteStoredRewind(name string, cut []promptIndex) {
-	rewind := storedRewind{name: name, line: t.line, last: t.rows.at(t.storage.last).id}
+	rewind := storedRewind{name: name, line: t.line, last: t.rows.At(t.storage.last).id}
 	for _, p := range cut {
-		rewind.prompts = append(rewind.prompts, t.rows.at(t.prompts.at(p).row).id)
+		rewind.prompts = append(rewind.prompts, t.rows.At(t.prompts.At(p).row).id)
 	}
 	t.fork.rewinds = append(t.fork.rewinds, rewind)
 }

@@ -1,6 +1,10 @@
 package claude
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/reentry/reentry/events/internal/paged"
+)
 
 type (
 	promptIndex int32
@@ -30,10 +34,10 @@ type step struct {
 }
 
 // histories holds every history that a thread has had.
-type histories struct{ table[stepIndex, step] }
+type histories struct{ paged.List[stepIndex, step] }
 
 func (h *histories) push(before stepIndex, p promptIndex) stepIndex {
-	return h.add(step{prompt: p, before: before, depth: h.at(before).depth + 1})
+	return h.Add(step{prompt: p, before: before, depth: h.At(before).depth + 1})
 }
 
 // replace returns a history that follows another, but shows only these prompts.
@@ -48,7 +52,7 @@ func (h *histories) replace(before stepIndex, prompts []promptIndex) stepIndex {
 // visible returns what the model sees, oldest first.
 func (h *histories) visible(top stepIndex) []promptIndex {
 	var prompts []promptIndex
-	for s := h.at(top); s.prompt != 0; s = h.at(s.before) {
+	for s := h.At(top); s.prompt != 0; s = h.At(s.before) {
 		prompts = append(prompts, s.prompt)
 	}
 	slices.Reverse(prompts)
@@ -71,10 +75,10 @@ func (h *histories) route(from, to stepIndex) route {
 	walled := false
 	for a, b := from, to; a != b; {
 		passed, at := &r.back, &a
-		if h.at(b).depth > h.at(a).depth {
+		if h.At(b).depth > h.At(a).depth {
 			passed, at = &r.forth, &b
 		}
-		s := h.at(*at)
+		s := h.At(*at)
 		if s.prompt != 0 {
 			*passed = append(*passed, s.prompt)
 		} else if walled = true; at == &a {

@@ -60,7 +60,7 @@ func (l *loader) choose() chain {
 	if l.tail != 0 && (last == s.boundary.anchor || last == s.boundary.row) {
 		last = l.tail
 	}
-	usable := l.reads(s.hint) && !l.discarded(s.hint) && l.rows.at(s.hint).kind != boundaryRow
+	usable := l.reads(s.hint) && !l.discarded(s.hint) && l.rows.At(s.hint).kind != boundaryRow
 	if usable && l.followsHints && s.again != 0 {
 		last = s.again // It counts only against a hint.
 	}
@@ -92,7 +92,7 @@ func (l *loader) parent(i rowIndex) rowIndex {
 	if parent, ok := l.relinked[i]; ok {
 		return parent
 	}
-	parent := l.rows.at(i).parent
+	parent := l.rows.At(i).parent
 	switch {
 	case parent == 0:
 	case l.tail != 0 && (parent == l.storage.boundary.anchor || l.discarded(parent)):
@@ -105,7 +105,7 @@ func (l *loader) parent(i rowIndex) rowIndex {
 
 // descends tells whether a row is, or comes after, an ancestor.
 func (l *loader) descends(i, ancestor rowIndex) bool {
-	for steps := l.rows.last; steps > 0 && i != ancestor && l.rows.exists(i); steps-- {
+	for steps := l.rows.Last(); steps > 0 && i != ancestor && l.rows.exists(i); steps-- {
 		i = l.parent(i)
 	}
 	return i == ancestor
@@ -115,7 +115,7 @@ func (l *loader) descends(i, ancestor rowIndex) bool {
 func (l *loader) walk(leaf rowIndex) chain {
 	var c chain
 	for i := leaf; i != 0; i = l.parent(i) {
-		row := l.rows.at(i)
+		row := l.rows.At(i)
 		if len(c.rows) > 0 && (!l.reads(i) || row.walked) {
 			c.broken, c.circular, c.skipped = c.rows[len(c.rows)-1], row.walked, l.rows.exists(i) && !row.walked
 			break
@@ -126,7 +126,7 @@ func (l *loader) walk(leaf rowIndex) chain {
 		}
 	}
 	for _, i := range c.rows {
-		l.rows.at(i).walked = false
+		l.rows.At(i).walked = false
 	}
 	slices.Reverse(c.rows)
 	return c

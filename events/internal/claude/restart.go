@@ -51,6 +51,6 @@ func (t *thread) reload(c chain, why cause) {
 		if p := t.promptAt(i); p != 0 {
 			t.top = t.histories.push(t.top, p)
 		}
-		t.rows.at(i).step = t.top
+		t.rows.At(i).step = t.top
 	}
 }

@@ -40,7 +40,7 @@ func (t *thread) loaderVersion() string {
 
 // followLastRow catches a rewind after which only context was written.
 func (t *thread) followLastRow() {
-	last := t.rows.at(t.storage.last)
+	last := t.rows.At(t.storage.last)
 	if last.kind == contextRow && last.step != t.top && !t.storage.pinned && last.step != t.storage.lastWorked {
 		t.branch(last.step, t.storage.last)
 	}
@@ -101,7 +101,7 @@ func (t *thread) reportEdits(history []promptIndex) {
 func (t *thread) reportSummarisedUndone() {
 	b := &t.storage.boundary
 	for _, p := range b.summarised {
-		if b.undoneAt != 0 && t.prompts.at(p).undone {
+		if b.undoneAt != 0 && t.prompts.At(p).undone {
 			t.emit(events.Event{Kind: events.SourceRetains, ID: t.promptID(p), Reason: "compacted-history", Line: t.rows.line(b.summary),
 				Detail: "this summary was made before the rewind and covers the prompt, and a resume gives it to the model"})
 		}

@@ -15,14 +15,14 @@ func (t *thread) follow(parent rowIndex, r *record) stepIndex {
 	case parent != 0 && !t.rows.exists(parent):
 		return t.top // The process knows the parent, though the file does not.
 	}
-	if t.rows.at(parent).kind == summaryRow && parent != t.storage.last && r.kind != progressRow {
+	if t.rows.At(parent).kind == summaryRow && parent != t.storage.last && r.kind != progressRow {
 		t.requests.cutAtSummary = true
 	}
-	if t.rows.at(parent).step == t.top || r.kind == progressRow || r.kind == resultRow {
-		return t.rows.at(parent).step
+	if t.rows.At(parent).step == t.top || r.kind == progressRow || r.kind == resultRow {
+		return t.rows.At(parent).step
 	}
 	t.catchUp()
-	target := t.rows.at(parent).step
+	target := t.rows.At(parent).step
 	switch {
 	case target == t.top:
 	case parent == 0 && (r.kind == replyRow || r.kind == callRow):
@@ -50,7 +50,7 @@ func (t *thread) branch(target stepIndex, tip rowIndex) {
 	default:
 		// No loader goes back to an abandoned branch, so it never was abandoned.
 		for _, p := range returning {
-			if !t.prompts.at(p).stated {
+			if !t.prompts.At(p).stated {
 				t.redo(p)
 			}
 		}
@@ -61,8 +61,8 @@ func (t *thread) branch(target stepIndex, tip rowIndex) {
 // isResumePoint tells whether a row is, or has just been added to, one at which
 // a loader may start.
 func (t *thread) isResumePoint(i rowIndex) bool {
-	step := t.rows.at(i).step
-	return t.storage.hint != 0 && step == t.rows.at(t.storage.hint).step || step == t.storage.lastWorked
+	step := t.rows.At(i).step
+	return t.storage.hint != 0 && step == t.rows.At(t.storage.hint).step || step == t.storage.lastWorked
 }
 
 // rewind goes back to an earlier history. stated names the undo if the host
@@ -93,7 +93,7 @@ func (t *thread) rewind(target stepIndex, way route, stated string) {
 
 // undo reports a prompt as undone, in an event that starts out as e.
 func (t *thread) undo(p promptIndex, e events.Event, stated bool) {
-	prompt := t.prompts.at(p)
+	prompt := t.prompts.At(p)
 	if prompt.undone {
 		return
 	}
@@ -108,7 +108,7 @@ func (t *thread) undo(p promptIndex, e events.Event, stated bool) {
 }
 
 func (t *thread) redo(p promptIndex) {
-	if prompt := t.prompts.at(p); prompt.undone {
+	if prompt := t.prompts.At(p); prompt.undone {
 		prompt.undone = false
 		t.emit(events.Event{Kind: events.PromptRedone, ID: t.promptID(p)})
 	}
@@ -135,7 +135,7 @@ func (t *thread) readLastPrompt(r *record) {
 		t.catchUp()
 	}
 	t.storage.setHint(leaf, r.Explicit && (toStart || leaf != 0), t.line)
-	target := t.rows.at(leaf).step
+	target := t.rows.At(leaf).step
 	if !r.Explicit || !toStart && !t.rows.exists(leaf) || target == t.top {
 		return
 	}

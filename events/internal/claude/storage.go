@@ -42,7 +42,7 @@ type storage struct {
 }
 
 func (s *storage) add(rows *tree, i rowIndex, r *record) {
-	if parent := rows.at(i).parent; parent != 0 && !rows.exists(parent) {
+	if parent := rows.At(i).parent; parent != 0 && !rows.exists(parent) {
 		s.findBridge(i, r.time)
 	}
 	if r.kind == progressRow {
@@ -58,12 +58,12 @@ func (s *storage) add(rows *tree, i rowIndex, r *record) {
 	}
 	switch r.kind {
 	case boundaryRow:
-		s.hint, s.lastWorked = 0, rows.at(i).step
+		s.hint, s.lastWorked = 0, rows.At(i).step
 		if s.large && s.boundary.anchor == 0 {
 			s.skippable = i
 		}
 	case promptRow, queuedRow, replyRow, callRow:
-		s.lastWorked = rows.at(i).step
+		s.lastWorked = rows.At(i).step
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/paged"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -20,7 +21,7 @@ type thread struct {
 	attrs   map[string]any
 
 	rows      tree
-	prompts   table[promptIndex, prompt]
+	prompts   paged.List[promptIndex, prompt]
 	histories histories
 	// top is the history of the running process.
 	top stepIndex
@@ -69,15 +70,15 @@ func (t *thread) readRow(r *record) {
 		t.rows.names[i] = r.UUID.Text()
 	}
 	t.noteOrigin(r)
-	late := t.rows.at(i).awaited
+	late := t.rows.At(i).awaited
 	step := t.top
 	if !late {
 		step = t.follow(parent, r)
 	}
 	if parent != 0 && !t.rows.exists(parent) {
-		t.rows.at(parent).awaited = true
+		t.rows.At(parent).awaited = true
 	}
-	*t.rows.at(i) = row{id: r.id, parent: parent, step: step, position: t.rows.nextPosition(t.line), kind: r.kind}
+	*t.rows.At(i) = row{id: r.id, parent: parent, step: step, position: t.rows.nextPosition(t.line), kind: r.kind}
 	switch r.kind {
 	case promptRow, queuedRow:
 		t.readPrompt(i, r)
@@ -115,9 +116,9 @@ func (t *thread) readPrompt(i rowIndex, r *record) {
 		t.startTurn(i)
 	}
 	t.deliver(r.text)
-	p := t.prompts.add(prompt{digest: r.print.digest, length: r.print.length, row: i, turn: t.turn.row})
+	p := t.prompts.Add(prompt{digest: r.print.digest, length: r.print.length, row: i, turn: t.turn.row})
 	t.top = t.histories.push(t.top, p)
-	t.rows.at(i).step = t.top
+	t.rows.At(i).step = t.top
 
 	e := events.Event{Kind: events.PromptRecorded, ID: t.rows.name(i), Turn: t.turn.name, Text: r.text}
 	r.print.describe(&e)
@@ -137,9 +138,9 @@ func (t *thread) adopt(prompt rowIndex, before stepIndex) {
 	for _, earlier := range t.storage.recent {
 		ancestor := earlier.row
 		for steps := len(t.storage.recent); steps > 0 && ancestor != prompt; steps-- {
-			ancestor = t.rows.at(ancestor).parent
+			ancestor = t.rows.At(ancestor).parent
 		}
-		if row := t.rows.at(earlier.row); ancestor == prompt && row.step == before {
+		if row := t.rows.At(earlier.row); ancestor == prompt && row.step == before {
 			row.step = t.top
 		}
 	}
@@ -151,18 +152,18 @@ func (t *thread) readAgain(i, parent rowIndex, r *record) {
 	if t.rules.followsHints && r.kind != progressRow {
 		t.storage.again, t.storage.pinned = i, false
 	}
-	old := t.rows.at(i)
+	old := t.rows.At(i)
 	p := t.promptAt(i)
 	if p != 0 && r.kind.isPrompt() {
 		delete(t.edits, p)
-		if r.print.digest != t.prompts.at(p).digest {
+		if r.print.digest != t.prompts.At(p).digest {
 			t.edits[p] = edit{r.text, r.print.digest, t.line}
 		}
 	}
 	if parent == old.parent || !t.rows.exists(parent) {
 		return
 	}
-	old.parent, old.step = parent, t.rows.at(parent).step
+	old.parent, old.step = parent, t.rows.At(parent).step
 	if p != 0 {
 		old.step = t.histories.push(old.step, p)
 	}
@@ -170,15 +171,15 @@ func (t *thread) readAgain(i, parent rowIndex, r *record) {
 
 // promptAt returns the prompt in a row, or 0.
 func (t *thread) promptAt(i rowIndex) promptIndex {
-	if r := t.rows.at(i); r.kind.isPrompt() {
-		return t.histories.at(r.step).prompt
+	if r := t.rows.At(i); r.kind.isPrompt() {
+		return t.histories.At(r.step).prompt
 	}
 	return 0
 }
 
-func (t *thread) promptID(p promptIndex) string { return t.rows.name(t.prompts.at(p).row) }
+func (t *thread) promptID(p promptIndex) string { return t.rows.name(t.prompts.At(p).row) }
 
-func (t *thread) promptLine(p promptIndex) int { return t.rows.line(t.prompts.at(p).row) }
+func (t *thread) promptLine(p promptIndex) int { return t.rows.line(t.prompts.At(p).row) }
 
 // change reports the difference between two histories.
 func (t *thread) change(before, after []promptIndex, why cause) {

@@ -3,35 +3,9 @@ package claude
 import (
 	"hash/maphash"
 	"slices"
+
+	"github.com/reentry/reentry/events/internal/paged"
 )
-
-// table is a list that grows without copying, so that millions of items never
-// need twice their memory. Items are numbered from 1; item 0 is a zero value that
-// stands for none.
-type table[I ~int32, T any] struct {
-	pages [][]T
-	last  I
-}
-
-const pageSize = 1 << 12
-
-func (t *table[I, T]) at(i I) *T {
-	if t.pages == nil {
-		t.pages = [][]T{make([]T, 1, 16)}
-	}
-	return &t.pages[i/pageSize][i%pageSize]
-}
-
-// add returns the number of the new item. Pointers from at are stale afterwards.
-func (t *table[I, T]) add(item T) I {
-	t.at(0)
-	if t.last++; t.last%pageSize == 0 {
-		t.pages = append(t.pages, make([]T, 0, pageSize))
-	}
-	page := &t.pages[len(t.pages)-1]
-	*page = append(*page, item)
-	return t.last
-}
 
 type rowIndex int32
 
@@ -54,7 +28,7 @@ type row struct {
 
 // tree holds the rows of one thread and finds them by uuid.
 type tree struct {
-	table[rowIndex, row]
+	paged.List[rowIndex, row]
 	// slots is an open hash table, at a sixth of the memory of a map.
 	slots []rowIndex
 	// names spells the ids that are not in the usual form.
@@ -69,7 +43,7 @@ var slotSeed = maphash.MakeSeed()
 func (t *tree) slot(id uuid) *rowIndex {
 	mask := uint64(len(t.slots) - 1)
 	for i := maphash.Comparable(slotSeed, id); ; i++ {
-		if slot := &t.slots[i&mask]; *slot == 0 || t.at(*slot).id == id {
+		if slot := &t.slots[i&mask]; *slot == 0 || t.At(*slot).id == id {
 			return slot
 		}
 	}
@@ -92,15 +66,15 @@ func (t *tree) mention(id uuid) rowIndex {
 	if id.isZero() {
 		return 0
 	}
-	if t.at(t.last).id == id {
-		return t.last // The usual parent, without a trip to memory.
+	if t.At(t.Last()).id == id {
+		return t.Last() // The usual parent, without a trip to memory.
 	}
-	if int(t.last) >= len(t.slots)/4*3 {
+	if int(t.Last()) >= len(t.slots)/4*3 {
 		t.grow()
 	}
 	slot := t.slot(id)
 	if *slot == 0 {
-		*slot = t.add(row{id: id})
+		*slot = t.Add(row{id: id})
 	}
 	return *slot
 }
@@ -108,8 +82,8 @@ func (t *tree) mention(id uuid) rowIndex {
 func (t *tree) grow() {
 	t.slots = make([]rowIndex, max(64, 2*len(t.slots)))
 	mask := uint64(len(t.slots) - 1)
-	for i := rowIndex(1); i <= t.last; i++ {
-		free := maphash.Comparable(slotSeed, t.at(i).id)
+	for i := rowIndex(1); i <= t.Last(); i++ {
+		free := maphash.Comparable(slotSeed, t.At(i).id)
 		for t.slots[free&mask] != 0 {
 			free++
 		}
@@ -117,7 +91,7 @@ func (t *tree) grow() {
 	}
 }
 
-func (t *tree) exists(i rowIndex) bool { return t.at(i).kind != absentRow }
+func (t *tree) exists(i rowIndex) bool { return t.At(i).kind != absentRow }
 
 func (t *tree) lacks(i rowIndex) bool { return !t.exists(i) }
 
@@ -131,17 +105,17 @@ func (t *tree) nextPosition(line int) int32 {
 }
 
 func (t *tree) line(i rowIndex) int {
-	position := t.at(i).position
+	position := t.At(i).position
 	extra, _ := slices.BinarySearch(t.shared, position+1)
 	return int(position) - extra
 }
 
 // above tells whether one row was written before another.
-func (t *tree) above(a, b rowIndex) bool { return t.at(a).position < t.at(b).position }
+func (t *tree) above(a, b rowIndex) bool { return t.At(a).position < t.At(b).position }
 
 func (t *tree) name(i rowIndex) string {
 	if name, ok := t.names[i]; ok || i == 0 {
 		return name
 	}
-	return t.at(i).id.String()
+	return t.At(i).id.String()
 }

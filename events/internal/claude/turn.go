@@ -42,7 +42,7 @@ func (t *thread) noteTurnEnd(r *record) {
 func (t *thread) readReply(i rowIndex, r *record) {
 	t.settleQueue()
 	t.compareRequest(r)
-	t.rows.at(i).step = t.top
+	t.rows.At(i).step = t.top
 	reply := &r.Message.is
 	t.emitBlocks(reply.Content, true, "")
 	t.turn.answered = r.kind == replyRow && reply.Content.has("text")
@@ -53,9 +53,9 @@ func (t *thread) readReply(i rowIndex, r *record) {
 
 func (t *thread) readResult(i rowIndex, r *record) {
 	reason := ""
-	if call := t.rows.at(t.rows.at(i).parent); call.kind == callRow {
+	if call := t.rows.At(t.rows.At(i).parent); call.kind == callRow {
 		call.answered = true
-		if b := &t.storage.boundary; t.rows.above(t.rows.at(i).parent, b.row) && call.step >= b.wall {
+		if b := &t.storage.boundary; t.rows.above(t.rows.At(i).parent, b.row) && call.step >= b.wall {
 			reason = "preserved"
 		}
 	}

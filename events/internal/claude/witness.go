@@ -21,9 +21,9 @@ func (t *thread) compareRequest(reply *record) {
 	if !q.known || len(q.messages) == 0 {
 		return
 	}
-	if p := t.histories.at(t.top).prompt; p != 0 {
+	if p := t.histories.At(t.top).prompt; p != 0 {
 		latest, _ := q.quotesOf(q.messages[len(q.messages)-1])
-		t.prompts.at(p).quoted = t.prompts.at(p).quoted || slices.Contains(latest, t.prompts.at(p).digest)
+		t.prompts.At(p).quoted = t.prompts.At(p).quoted || slices.Contains(latest, t.prompts.At(p).digest)
 	}
 	if !q.rebuilt || q.credit < len(q.messages) {
 		return
@@ -46,7 +46,7 @@ func (t *thread) seenInRequest(expected []promptIndex) []promptIndex {
 	var seen []promptIndex
 	placeOf, place := map[promptIndex]int{}, len(sent)
 	for _, p := range slices.Backward(expected) {
-		prompt := t.prompts.at(p)
+		prompt := t.prompts.At(p)
 		digest := prompt.digest
 		if edit, ok := t.edits[p]; ok && len(places[digest]) == 0 {
 			digest = edit.digest
@@ -61,7 +61,7 @@ func (t *thread) seenInRequest(expected []promptIndex) []promptIndex {
 	slices.Reverse(seen)
 	for _, digest := range sent {
 		p, free := t.undone[digest], places[digest]
-		if _, placed := placeOf[p]; t.prompts.at(p).undone && len(free) > 0 && !placed {
+		if _, placed := placeOf[p]; t.prompts.At(p).undone && len(free) > 0 && !placed {
 			seen, placeOf[p] = append(seen, p), free[0]
 		}
 	}

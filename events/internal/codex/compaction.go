@@ -8,8 +8,8 @@ import (
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/internal/codex/loader"
-	"github.com/reentry/reentry/events/internal/codex/paged"
 	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/paged"
 )
 
 // compactions holds a thread's compactions, and what it takes to tell which messages

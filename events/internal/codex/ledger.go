@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/reentry/reentry/events/internal/codex/loader"
-	"github.com/reentry/reentry/events/internal/codex/paged"
 	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/paged"
 )
 
 // ledger lists every turn and prompt of a thread. There can be millions, so its rows

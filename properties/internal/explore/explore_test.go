@@ -117,9 +117,8 @@ func TestSeedDecidesTheRuns(t *testing.T) {
 
 func TestMaxFaultsAndCoverage(t *testing.T) {
 	result := mustSearch(t, newStore, Options{Runs: 200, Steps: 3, MaxFaults: new(0)})
-	never := result.NeverFired([]string{"write", "save", "crash"})
-	if len(result.Failures) != 0 || result.Runs != 200 || result.Steps != 600 || !slices.Equal(never, []string{"crash"}) {
-		t.Errorf("got %+v, never fired %v", result, never)
+	if len(result.Failures) != 0 || result.Runs != 200 || result.Steps != 600 || result.Fired["crash"] > 0 || result.Fired["write"]*result.Fired["save"] == 0 {
+		t.Errorf("got %+v", result)
 	}
 }
 

@@ -59,11 +59,6 @@ type Result[S System] struct {
 	Stopped bool
 }
 
-// NeverFired returns those of the names that no run took.
-func (r Result[S]) NeverFired(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return r.Fired[name] > 0 })
-}
-
 // Failure is a run that breaks the rule ID.
 type Failure[S System] struct {
 	ID string

@@ -3,7 +3,7 @@ package loader
 import (
 	"slices"
 
-	"github.com/reentry/reentry/events/internal/codex/paged"
+	"github.com/reentry/reentry/events/internal/paged"
 )
 
 // Item is one entry of a history. Positive values number the caller's prompts.
