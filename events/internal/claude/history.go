@@ -51,11 +51,15 @@ func (h *histories) replace(before stepIndex, prompts []promptIndex) stepIndex {
 
 // visible returns what the model sees, oldest first.
 func (h *histories) visible(top stepIndex) []promptIndex {
-	var prompts []promptIndex
+	count := 0
 	for s := h.At(top); s.prompt != 0; s = h.At(s.before) {
-		prompts = append(prompts, s.prompt)
+		count++
 	}
-	slices.Reverse(prompts)
+	prompts := make([]promptIndex, count)
+	for s := h.At(top); s.prompt != 0; s = h.At(s.before) {
+		count--
+		prompts[count] = s.prompt
+	}
 	return prompts
 }
 

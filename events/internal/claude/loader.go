@@ -114,20 +114,23 @@ func (l *loader) descends(i, ancestor rowIndex) bool {
 // walk follows parents from a leaf to the start or to a boundary.
 func (l *loader) walk(leaf rowIndex) chain {
 	var c chain
-	for i := leaf; i != 0; i = l.parent(i) {
+	// The rows are counted first, since a list that grows to millions leaves several times its size behind.
+	count := 0
+	for i, child := leaf, rowIndex(0); i != 0; i, child = l.parent(i), i {
 		row := l.rows.At(i)
-		if len(c.rows) > 0 && (!l.reads(i) || row.walked) {
-			c.broken, c.circular, c.skipped = c.rows[len(c.rows)-1], row.walked, l.rows.exists(i) && !row.walked
+		if count > 0 && (!l.reads(i) || row.walked) {
+			c.broken, c.circular, c.skipped = child, row.walked, l.rows.exists(i) && !row.walked
 			break
 		}
 		row.walked = true
-		if c.rows = append(c.rows, i); row.kind == boundaryRow {
+		if count++; row.kind == boundaryRow {
 			break
 		}
 	}
-	for _, i := range c.rows {
-		l.rows.At(i).walked = false
+	c.rows = make([]rowIndex, count)
+	for i := leaf; count > 0; i = l.parent(i) {
+		count--
+		c.rows[count], l.rows.At(i).walked = i, false
 	}
-	slices.Reverse(c.rows)
 	return c
 }

@@ -109,7 +109,7 @@ func (t *thread) reportSummarisedUndone() {
 }
 
 func (t *thread) promptsIn(rows []rowIndex) []promptIndex {
-	var prompts []promptIndex
+	prompts := make([]promptIndex, 0, min(len(rows), int(t.prompts.Last())))
 	for _, i := range rows {
 		if p := t.promptAt(i); p != 0 {
 			prompts = append(prompts, p)
