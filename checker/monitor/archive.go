@@ -50,7 +50,8 @@ func (a *archive) move(cells map[string]cell, index *archiveIndex) error {
 			stuck[key] = c
 			continue
 		}
-		records = a.appendRecord(records, index.add(hashOf(key), uint32(address)), key, value, c.cause)
+		records = a.appendRecord(records, key, value, c.cause)
+		index.add(hashOf(key), uint32(address))
 	}
 	if _, err := a.file.WriteAt(records, a.size); err != nil {
 		return archiveError(err)
@@ -69,7 +70,7 @@ func (a *archive) open() (err error) {
 		return archiveError(err)
 	}
 	_ = os.Remove(a.file.Name()) // Where an open file cannot be removed, close does it.
-	a.size, a.numbers = alignment, map[unique.Handle[origin]]int{}
+	a.numbers = map[unique.Handle[origin]]int{}
 	return nil
 }
 
@@ -85,11 +86,10 @@ func archiveError(err error) error {
 }
 
 // header starts a record. The key, the value and the excerpt follow.
-type header [7]uint32
+type header [6]uint32
 
 const (
-	earlierField = iota
-	originField
+	originField = iota
 	lineField
 	numberField
 	keySizeField
@@ -99,13 +99,13 @@ const (
 	headerSize = 4 * len(header{})
 )
 
-func (a *archive) appendRecord(records []byte, earlier uint32, key, value string, cause *mark) []byte {
+func (a *archive) appendRecord(records []byte, key, value string, cause *mark) []byte {
 	number, known := a.numbers[cause.origin]
 	if !known {
 		number, a.origins = len(a.origins), append(a.origins, cause.origin)
 		a.numbers[cause.origin] = number
 	}
-	for _, field := range (header{earlier, uint32(number), cause.line, cause.number, uint32(len(key)), uint32(len(value)), uint32(len(cause.excerpt))}) {
+	for _, field := range (header{uint32(number), cause.line, cause.number, uint32(len(key)), uint32(len(value)), uint32(len(cause.excerpt))}) {
 		records = binary.LittleEndian.AppendUint32(records, field)
 	}
 	records = append(append(append(records, key...), value...), cause.excerpt...)
@@ -113,19 +113,16 @@ func (a *archive) appendRecord(records []byte, earlier uint32, key, value string
 }
 
 func (a *archive) find(index *archiveIndex, key string) (cell, error) {
-	for address := range index.chains(hashOf(key)) {
-		for address != 0 {
-			h, body, err := a.record(address)
-			if err != nil {
-				return cell{}, archiveError(err)
-			}
-			if string(body[:h[keySizeField]]) == key {
-				rest := string(body[h[keySizeField]:])
-				c := decodeValue(rest[:h[valueSizeField]])
-				c.cause = &mark{origin: a.origins[h[originField]], excerpt: rest[h[valueSizeField]:], line: h[lineField], number: h[numberField]}
-				return c, nil
-			}
-			address = h[earlierField]
+	for address := range index.candidates(hashOf(key)) {
+		h, body, err := a.record(address)
+		if err != nil {
+			return cell{}, archiveError(err)
+		}
+		if string(body[:h[keySizeField]]) == key {
+			rest := string(body[h[keySizeField]:])
+			c := decodeValue(rest[:h[valueSizeField]])
+			c.cause = &mark{origin: a.origins[h[originField]], excerpt: rest[h[valueSizeField]:], line: h[lineField], number: h[numberField]}
+			return c, nil
 		}
 	}
 	return cell{}, nil

@@ -7,19 +7,25 @@ import (
 )
 
 // archiveIndex leads from the hash of a key to the records that may have it, at
-// about four bytes a key. It grows by adding a table twice the size of the last,
-// so no record is ever moved.
+// a few bytes a key. It grows by adding a table twice the size of the last, so
+// nothing is ever moved.
 type archiveIndex struct {
-	tables [][]bucket
+	tables []indexTable
 	// room is how many more records the last table takes.
 	room int
 }
 
-// bucket has the address of its latest record, and each record that of the one
-// before, or 0. Its filter spares most searches for a new key a read of the file.
-type bucket struct{ latest, filter uint32 }
+// indexTable is an open hash table of groups, each within one cache line.
+type indexTable []indexGroup
 
-const recordsPerBucket = 3
+// indexGroup holds records in the order added. A tag is part of a key's hash.
+type indexGroup struct {
+	tags      [groupSize]uint16
+	addresses [groupSize]uint32
+	used      uint32
+}
+
+const groupSize, usualFill = 10, 7
 
 var hashSeed = maphash.MakeSeed()
 
@@ -27,30 +33,44 @@ type keyHash uint64
 
 func hashOf(key string) keyHash { return keyHash(maphash.String(hashSeed, key)) }
 
-func (h keyHash) bucketIn(table []bucket) *bucket { return &table[uint32(h)&uint32(len(table)-1)] }
+func (h keyHash) tag() uint16 { return uint16(h >> 48) }
 
-func (h keyHash) bits() uint32 {
-	return 1<<(h>>32&31) | 1<<(h>>37&31) | 1<<(h>>42&31) | 1<<(h>>47&31) | 1<<(h>>52&31)
+func (t indexTable) group(i uint) *indexGroup { return &t[i&uint(len(t)-1)] }
+
+// span returns the group where the search for h starts, and the first with room, which ends it.
+func (t indexTable) span(h keyHash) (first, last uint) {
+	first = uint(h)&uint(len(t)-1) + 1 // From 1, so that a loop can count down to it.
+	for last = first; t.group(last).used == groupSize; {
+		last++
+	}
+	return first, last
 }
 
-// add enters a record, and returns the address of the one before it in its bucket.
-func (x *archiveIndex) add(h keyHash, address uint32) (earlier uint32) {
+func (x *archiveIndex) add(h keyHash, address uint32) {
 	if x.room == 0 {
-		size := mostKeysInMemory << len(x.tables)
-		x.tables, x.room = append(x.tables, make([]bucket, size)), size*recordsPerBucket
+		groups := mostKeysInMemory / 2 << len(x.tables)
+		x.tables, x.room = append(x.tables, make(indexTable, groups)), groups*usualFill
 	}
 	x.room--
-	b := h.bucketIn(x.tables[len(x.tables)-1])
-	earlier, b.latest, b.filter = b.latest, address, b.filter|h.bits()
-	return earlier
+	t := x.tables[len(x.tables)-1]
+	_, last := t.span(h)
+	g := t.group(last)
+	g.tags[g.used], g.addresses[g.used] = h.tag(), address
+	g.used++
 }
 
-// chains yields the first address of each chain that may have the key, newest first.
-func (x *archiveIndex) chains(h keyHash) iter.Seq[uint32] {
+// candidates yields the addresses of the records that may have the key, newest first.
+func (x *archiveIndex) candidates(h keyHash) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		for _, table := range slices.Backward(x.tables) {
-			if b := h.bucketIn(table); b.filter&h.bits() == h.bits() && !yield(b.latest) {
-				return
+		for _, t := range slices.Backward(x.tables) {
+			for first, i := t.span(h); i >= first; i-- {
+				g := t.group(i)
+				// All the slots are tried, since a loop of fixed length is the faster.
+				for slot := groupSize - 1; slot >= 0; slot-- {
+					if g.tags[slot] == h.tag() && slot < int(g.used) && !yield(g.addresses[slot]) {
+						return
+					}
+				}
 			}
 		}
 	}
