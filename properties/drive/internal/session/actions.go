@@ -29,7 +29,7 @@ type action struct {
 var counts = []string{"1", "2", "3"}
 
 var actions = []action{
-	{name: "prompt", weight: 3, enabled: when((*Session).idle), take: turn(mock.Script{})},
+	{name: "prompt", weight: 6, enabled: when((*Session).idle), take: turn(mock.Script{})},
 	{name: "tool", weight: 0.5, enabled: when((*Session).idle), take: turn(mock.Script{Tool: true})},
 	{
 		name: "begin", arg: "what", choices: []string{"turn", "compaction"},
@@ -38,14 +38,14 @@ var actions = []action{
 	{name: "steer", weight: 4, enabled: when((*Session).inTurn), take: plain((*Session).steer)},
 	{name: "finish", weight: 4, enabled: when((*Session).busy), take: plain((*Session).finish)},
 	{name: "interrupt", weight: 2, fault: true, enabled: when((*Session).busy), take: plain((*Session).interrupt)},
-	{name: "compact", weight: 2, enabled: when((*Session).resting), take: plain((*Session).compact)},
+	{name: "compact", weight: 1.5, enabled: when((*Session).resting), take: plain((*Session).compact)},
 	{
 		name: "auto-compact", arg: "when", choices: []string{"next-turn", "mid-turn"},
 		weight: 1, enabled: when((*Session).idle), take: (*Session).overflow,
 	},
 	{
 		name: "undo", arg: "turns", choices: counts,
-		weight: 3, enabled: counted((*Session).canUndo), take: counted((*Session).undo),
+		weight: 4, enabled: counted((*Session).canUndo), take: counted((*Session).undo),
 	},
 	{
 		name: "resume-at", arg: "back", choices: counts,
@@ -61,7 +61,7 @@ var actions = []action{
 	{name: "kill", weight: 0.7, fault: true, enabled: when((*Session).stored), take: plain((*Session).kill)},
 	{
 		name: "second-process", arg: "does", choices: []string{"prompt", "undo"},
-		weight: 0.5, fault: true, enabled: (*Session).canIntrude, take: (*Session).intrude,
+		weight: 0.3, fault: true, enabled: (*Session).canIntrude, take: (*Session).intrude,
 	},
 	// Every run closes with these two, when it has the most to lose.
 	{name: "upgrade", weight: 0.3, enabled: when((*Session).upgradable), take: plain((*Session).upgrade)},
