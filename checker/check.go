@@ -130,10 +130,8 @@ func newRun(options Options) (*run, error) {
 	if len(rules) == 0 {
 		return nil, errors.New("no rule is in force, so nothing would be checked")
 	}
-	for _, id := range options.Require {
-		if !slices.Contains(ids, id) {
-			return nil, suggest.Unknown("required rule", id, ids)
-		}
+	if err := suggest.FirstUnknown("required rule", options.Require, ids); err != nil {
+		return nil, err
 	}
 	r := &run{options: options, program: link(rules), accepted: map[string]int{}, tally: newTally(rules)}
 	for _, fingerprint := range options.Baseline {

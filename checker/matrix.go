@@ -55,10 +55,8 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options SearchOpti
 	// A rule is required of the whole matrix, and not of each search.
 	required, ids := options.Require, matrixRules(designs)
 	options.Require = nil
-	for _, id := range required {
-		if !slices.Contains(ids, id) {
-			return nil, suggest.Unknown("required rule", id, ids)
-		}
+	if err := suggest.FirstUnknown("required rule", required, ids); err != nil {
+		return nil, err
 	}
 	report := &Report{Search: &SearchSummary{}}
 	names := distinctNames(designs)

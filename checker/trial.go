@@ -35,10 +35,8 @@ func newTrial(design *spec.Design, faults machine.Faults, options SearchOptions)
 	if len(ids) == 0 {
 		return nil, errors.New("no rule is in force, so nothing would be checked")
 	}
-	for _, id := range options.Require {
-		if !slices.Contains(ids, id) {
-			return nil, suggest.Unknown("required rule", id, ids)
-		}
+	if err := suggest.FirstUnknown("required rule", options.Require, ids); err != nil {
+		return nil, err
 	}
 	return t, nil
 }

@@ -35,10 +35,8 @@ func newSample(name string, rules []*policy.Rule, options Options) (*sample, err
 		s.ids = append(s.ids, rule.ID)
 		s.report.Rules = append(s.report.Rules, checker.RuleResult{ID: rule.ID, Severity: checker.Severity(rule.Severity), Description: rule.Description})
 	}
-	for _, id := range options.Require {
-		if !slices.Contains(s.ids, id) {
-			return nil, suggest.Unknown("required rule", id, s.ids)
-		}
+	if err := suggest.FirstUnknown("required rule", options.Require, s.ids); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

@@ -119,9 +119,12 @@ func asides(r *checker.Report) []aside {
 // foundByRule counts the findings, once there are too many to see at a glance.
 func foundByRule(r *checker.Report) []string {
 	const mostAtAGlance = 5
+	if r.Logs == nil || len(r.Findings) <= mostAtAGlance {
+		return nil
+	}
 	var counts []string
 	for _, rule := range r.Rules {
-		if rule.Findings > 0 && r.Logs != nil && len(r.Findings) > mostAtAGlance {
+		if rule.Findings > 0 {
 			counts = append(counts, Number(rule.Findings)+" of "+rule.ID)
 		}
 	}

@@ -57,3 +57,13 @@ func Unknown(what, name string, known []string) error {
 	}
 	return fmt.Errorf("unknown %s %q", what, name)
 }
+
+// FirstUnknown returns Unknown for the first of the names that is not known, or nil.
+func FirstUnknown(what string, names, known []string) error {
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return Unknown(what, name, known)
+		}
+	}
+	return nil
+}
