@@ -8,6 +8,7 @@ package events
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -56,11 +57,30 @@ type Event struct {
 	// File and Line say where the event was read.
 	File string `json:"file,omitzero"`
 	Line int    `json:"line,omitzero"`
+
+	// Item is the sort of item that an item event is about.
+	Item ItemKind `json:"item,omitzero"`
+	// Call is the id that a call and its result share.
+	Call string `json:"call,omitzero"`
+	// Before names the prompt or item that the subject goes in front of. Empty is the end.
+	Before string `json:"before,omitzero"`
+	// MadeUp is true for an item that the host invents as it loads a thread.
+	MadeUp bool `json:"made_up,omitzero"`
+
+	// InputTokens is the size of the context that the model got, cached parts included.
+	InputTokens  int `json:"input_tokens,omitzero"`
+	OutputTokens int `json:"output_tokens,omitzero"`
+
+	// Unread, if set, stands for a Text that is still in the log. Measure fetches it.
+	Unread fmt.Stringer `json:"-"`
 }
 
 // Measure fills in Digest and Length from Text, unless they are set already.
-// Both ignore white space around the text.
+// Both ignore white space around the text. It first fetches an Unread text.
 func (e *Event) Measure() {
+	if e.Unread != nil {
+		e.Text, e.Unread = e.Unread.String(), nil
+	}
 	if e.Text == "" {
 		return
 	}

@@ -44,6 +44,24 @@ const (
 	SourceRetains    Kind = "source.retains"
 )
 
+// The rest of the context. These do for every other item what the prompt and
+// history kinds do for prompts.
+const (
+	ItemRecorded Kind = "item.recorded"
+	ItemUndone   Kind = "item.undone"
+	ItemRedone   Kind = "item.redone"
+	ItemEntered  Kind = "item.entered"
+	ItemLeft     Kind = "item.left"
+	ItemStayed   Kind = "item.stayed"
+)
+
+// What a restart cannot do, and what the model reports.
+const (
+	LoadFailed       Kind = "load.failed"
+	CompactionLifted Kind = "compaction.lifted"
+	UsageReported    Kind = "usage.reported"
+)
+
 // Compaction and rollover.
 const (
 	ContextCompacted   Kind = "context.compacted"
@@ -74,6 +92,9 @@ const (
 	ReasonSwitched   = "switched"
 )
 
+// ReasonDiscarded is why an item leaves that its host drops by design, such as a failed reply.
+const ReasonDiscarded = "discarded"
+
 // Kinds returns the kinds that a policy can name without declaring them.
 func Kinds() []Kind {
 	return []Kind{
@@ -85,5 +106,6 @@ func Kinds() []Kind {
 		ContextCompacted, ContextSwitched, ContextReverted, CheckpointSaved, CheckpointRestored,
 		FallbackDeclared, FallbackUsed, FaultSurfaced, ActionCompleted,
 		CursorSaved, CursorUsed, CursorChecked, CursorPublished, CursorReleased, ReferenceChecked, LogAppended,
+		ItemRecorded, ItemUndone, ItemRedone, ItemEntered, ItemLeft, ItemStayed, LoadFailed, CompactionLifted, UsageReported,
 	}
 }
