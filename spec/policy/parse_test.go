@@ -61,6 +61,7 @@ func TestSentencesSplitOnlyAtTheTopLevel(t *testing.T) {
 	for invariant, want := range map[string]sentence.Form{
 		`event.text == "a implies b before c"`:                    sentence.Always,
 		`event.attrs.before == 1 implies event.text != 'implies'`: sentence.Implies,
+		`event.attrs.leads == event.attrs.to leads to event.ok`:   sentence.Eventually,
 		`event.ok before event.effect`:                            sentence.Before,
 		`event.ok implies(event.effect)before event.ok`:           sentence.ImpliesBefore,
 		`event.ok implies eventually event.effect // before it`:   sentence.Eventually,

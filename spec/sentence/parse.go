@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/google/cel-go/cel"
@@ -15,11 +16,18 @@ type Sentence struct {
 	Text    string
 	Form    Form
 	A, B, C *expr.Expr
+	// LeadsTo marks an Eventually that is written "A leads to B". On a log the two
+	// are the same. In a design, B must then follow in every fair run, where
+	// `eventually` asks only that it stay possible.
+	LeadsTo bool
 }
 
-const forms = "the forms are: A; A implies B; B before C; A implies B before C; A implies eventually B"
+const forms = "the forms are: A; A implies B; B before C; A implies B before C; A implies eventually B; A leads to B"
 
 var keywords = []string{"implies", "before", "eventually"}
+
+// leadsTo is a keyword only as a pair of words, so each of them can still be a name.
+const leadsTo = "leads to"
 
 // Compile splits text into a sentence and type-checks its parts. It records
 // mistakes in the file.
@@ -41,8 +49,10 @@ func Compile(text source.Text, scope expr.Scope) Sentence {
 		s.Form, s.A, s.B, s.C = ImpliesBefore, part(0), part(1), part(2)
 	case shape == "implies eventually" && strings.TrimSpace(parts[1].String()) == "":
 		s.Form, s.A, s.B = Eventually, part(0), part(2)
+	case shape == leadsTo:
+		s.Form, s.A, s.B, s.LeadsTo = Eventually, part(0), part(1), true
 	default:
-		text.At(len(parts[0].String())).Failf("this is not one of the five sentence forms").WithHint(forms)
+		text.At(len(parts[0].String())).Failf("this is not one of the sentence forms").WithHint(forms)
 	}
 	return s
 }
@@ -50,8 +60,11 @@ func Compile(text source.Text, scope expr.Scope) Sentence {
 // split cuts text at each keyword that stands outside brackets and strings.
 func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 	start, previous := 0, ""
-	for token := range expr.Tokens(text.String()) {
+	for _, token := range tokens(text.String()) {
 		keyword, near := suggest.Closest(token.Text, keywords)
+		if token.Text == leadsTo || strings.HasPrefix(token.Text, "lead") && endsOperand(previous) {
+			keyword, near = leadsTo, true
+		}
 		switch {
 		case previous == "." || !near || token.Text == "event":
 		case keyword == token.Text && token.Depth > 0:
@@ -62,12 +75,25 @@ func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 			start, previous = token.End, ""
 			continue
 		case endsOperand(previous):
-			text.At(token.Start).Unknown("keyword", token.Text, keywords)
+			text.At(token.Start).Failf("unknown keyword %q", token.Text).WithHint(fmt.Sprintf("did you mean %q?", keyword))
 			return nil, nil, false
 		}
 		previous = token.Text
 	}
 	return words, append(parts, text.Slice(start, len(text.String()))), true
+}
+
+// tokens returns CEL's tokens, with "leads to" as one.
+func tokens(text string) []expr.Token {
+	var all []expr.Token
+	for token := range expr.Tokens(text) {
+		if last := len(all) - 1; last >= 0 && all[last].Text+" "+token.Text == leadsTo {
+			all[last].Text, all[last].End = leadsTo, token.End
+			continue
+		}
+		all = append(all, token)
+	}
+	return all
 }
 
 // endsOperand reports whether only an operator or a keyword can follow a token.

@@ -1,4 +1,4 @@
-// Package sentence defines the five forms of an invariant: how each is written
+// Package sentence defines the forms of an invariant: how each is written
 // and what it means.
 package sentence
 
@@ -11,7 +11,7 @@ const (
 	Implies                   // A implies B
 	Before                    // B before C
 	ImpliesBefore             // A implies B before C
-	Eventually                // A implies eventually B
+	Eventually                // A implies eventually B, and A leads to B
 )
 
 // Obligation is all that a sentence remembers of the past.
