@@ -38,25 +38,3 @@ func (j *journal) bytes() []byte {
 	defer j.mu.Unlock()
 	return slices.Clone(j.lines)
 }
-
-// tail is a writer that keeps the last tailSize bytes.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-const tailSize = 2000
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	t.text = t.text[max(len(t.text)-tailSize, 0):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.text)
-}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/reentry/reentry/properties/internal/child"
 )
 
 // Process is a program that runs in a box.
@@ -21,7 +23,7 @@ type Process struct {
 	number int
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
-	stderr tail
+	stderr child.Tail
 	// lines is closed once the process has exited and its output has been read.
 	lines  chan []byte
 	exited chan struct{}
@@ -47,7 +49,7 @@ func (b *Box) Start(bin string, args ...string) (*Process, error) {
 	p.abandon = sync.OnceFunc(func() { close(p.abandoned) })
 	output, stdout := io.Pipe()
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = b.Project, b.env, stdout, &p.stderr, lastWords
-	isolate(p.cmd)
+	child.Isolate(p.cmd)
 	var err error
 	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -60,7 +62,7 @@ func (b *Box) Start(bin string, args ...string) (*Process, error) {
 
 	go func() {
 		_ = p.cmd.Wait() // ProcessState has the outcome.
-		killTree(p.cmd.Process)
+		child.KillTree(p.cmd.Process)
 		stdout.Close()
 	}()
 	go p.read(output)
@@ -159,7 +161,7 @@ func (p *Process) Stop(ctx context.Context) error {
 
 func (p *Process) finish(ctx context.Context, awaited string) (string, error) {
 	p.stdin.Close()
-	var output tail
+	var output child.Tail
 	err := p.each(ctx, awaited, func(line []byte) (bool, error) {
 		_, err := output.Write(append(line, '\n'))
 		return false, err
@@ -176,7 +178,7 @@ func (p *Process) Kill() {
 	select {
 	case <-p.exited:
 	default:
-		killTree(p.cmd.Process)
+		child.KillTree(p.cmd.Process)
 		<-p.exited
 	}
 }
@@ -184,10 +186,5 @@ func (p *Process) Kill() {
 // Errorf gives up on the process. It says what is wrong, followed by the end of its standard error.
 func (p *Process) Errorf(format string, args ...any) error {
 	p.Kill() // Until it is gone, some of what it wrote may be unread.
-	err := fmt.Errorf("%s %w", p.cmd.Path, fmt.Errorf(format, args...))
-	stderr := strings.TrimSpace(p.stderr.String())
-	if stderr == "" {
-		return fmt.Errorf("%w; its stderr is empty", err)
-	}
-	return fmt.Errorf("%w; its stderr ends:\n  %s", err, strings.ReplaceAll(stderr, "\n", "\n  "))
+	return p.stderr.Explain(fmt.Errorf("%s %w", p.cmd.Path, fmt.Errorf(format, args...)))
 }

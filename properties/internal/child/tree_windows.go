@@ -1,4 +1,4 @@
-package sandbox
+package child
 
 import (
 	"os"
@@ -7,14 +7,14 @@ import (
 	"syscall"
 )
 
-// isolate keeps a Ctrl-C from reaching the process.
-func isolate(cmd *exec.Cmd) {
+// Isolate keeps a Ctrl-C from reaching the process.
+func Isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// killTree does nothing once the process has been waited for, since its id may
+// KillTree does nothing once the process has been waited for, since its id may
 // then belong to another.
-func killTree(p *os.Process) {
+func KillTree(p *os.Process) {
 	_ = p.WithHandle(func(uintptr) {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 	})
