@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -30,7 +30,7 @@ type line struct {
 }
 
 // Write writes a baseline that accepts the findings, sorted so that it diffs well.
-func Write(w io.Writer, findings []checker.Finding) error {
+func Write(w io.Writer, findings []verdict.Finding) error {
 	lines := []line{{Version: version}}
 	for _, f := range findings {
 		lines = append(lines, line{Rule: f.Rule, Thread: f.Thread, Fingerprint: f.Fingerprint})
@@ -75,14 +75,12 @@ func Read(path string) ([]string, error) {
 }
 
 // Accept returns the report as it reads once all its findings are in a baseline.
-func Accept(r *checker.Report) *checker.Report {
+func Accept(r *verdict.Report) *verdict.Report {
 	accepted := *r
 	accepted.Findings, accepted.Suppressed, accepted.Rules = nil, r.Suppressed+len(r.Findings), slices.Clone(r.Rules)
 	for i := range accepted.Rules {
 		accepted.Rules[i].Findings = 0
 	}
-	if accepted.Verdict = checker.Pass; len(r.Doubts) > 0 {
-		accepted.Verdict = checker.Inconclusive
-	}
+	accepted.Verdict = verdict.Of(false, len(r.Doubts) > 0)
 	return &accepted
 }

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/outfile"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
 
@@ -27,7 +27,7 @@ type Saved struct {
 	Set       map[string]string `json:"set,omitempty"`
 	MaxFaults *int              `json:"max_faults,omitzero"`
 	Rule      string            `json:"rule"`
-	Steps     []checker.Step    `json:"steps"`
+	Steps     []verdict.Step    `json:"steps"`
 }
 
 type header struct {
@@ -37,13 +37,13 @@ type header struct {
 }
 
 // Choose returns the finding to save: the first with steps, if possible one that fails the run.
-func Choose(findings []checker.Finding, failOn checker.Severity) (checker.Finding, bool) {
-	for _, least := range []checker.Severity{failOn, checker.Note} {
-		if i := slices.IndexFunc(findings, func(f checker.Finding) bool { return len(f.Steps) > 0 && f.Severity.Reaches(least) }); i >= 0 {
+func Choose(findings []verdict.Finding, failOn verdict.Severity) (verdict.Finding, bool) {
+	for _, least := range []verdict.Severity{failOn, verdict.Note} {
+		if i := slices.IndexFunc(findings, func(f verdict.Finding) bool { return len(f.Steps) > 0 && f.Severity.Reaches(least) }); i >= 0 {
 			return findings[i], true
 		}
 	}
-	return checker.Finding{}, false
+	return verdict.Finding{}, false
 }
 
 // Write saves a counterexample at path.
@@ -52,7 +52,7 @@ func Write(path string, saved Saved) error {
 	saved.Steps = slices.Clone(saved.Steps)
 	for i, step := range saved.Steps {
 		trace = append(trace, step.Events...)
-		saved.Steps[i] = checker.Step{Action: step.Action, Args: step.Args, Fault: step.Fault}
+		saved.Steps[i] = verdict.Step{Action: step.Action, Args: step.Args, Fault: step.Fault}
 	}
 	return outfile.Write(path, func(w io.Writer) error {
 		lines := jsontext.NewEncoder(w, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))

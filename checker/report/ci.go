@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // unpainted returns what write puts on a page without colour.
@@ -19,7 +19,7 @@ func unpainted(write func(page)) string {
 }
 
 // summaryText is the text format's summary, and its fault matrix.
-func summaryText(r *checker.Report) string {
+func summaryText(r *verdict.Report) string {
 	return unpainted(func(p page) {
 		p.summary(r)
 		p.line("")
@@ -27,25 +27,25 @@ func summaryText(r *checker.Report) string {
 	})
 }
 
-func verdictLine(r *checker.Report) string {
+func verdictLine(r *verdict.Report) string {
 	return strings.ToUpper(string(r.Verdict)) + ": " + headline(r)
 }
 
 // gravestFirst orders findings for readers that show only the first few.
-func gravestFirst(findings []checker.Finding) []checker.Finding {
-	order := []checker.Severity{checker.Error, checker.Warning, checker.Note}
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b checker.Finding) int {
+func gravestFirst(findings []verdict.Finding) []verdict.Finding {
+	order := []verdict.Severity{verdict.Error, verdict.Warning, verdict.Note}
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b verdict.Finding) int {
 		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
 	})
 }
 
 // allRules returns the rules in force, then any other that a finding names.
-func allRules(r *checker.Report) []checker.RuleResult {
+func allRules(r *verdict.Report) []verdict.RuleResult {
 	rules := slices.Clone(r.Rules)
 	for _, f := range r.Findings {
-		switch i := slices.IndexFunc(rules, func(rule checker.RuleResult) bool { return rule.ID == f.Rule }); {
+		switch i := slices.IndexFunc(rules, func(rule verdict.RuleResult) bool { return rule.ID == f.Rule }); {
 		case i < 0:
-			rules = append(rules, checker.RuleResult{ID: f.Rule, Severity: f.Severity, Findings: 1})
+			rules = append(rules, verdict.RuleResult{ID: f.Rule, Severity: f.Severity, Findings: 1})
 		case i >= len(r.Rules):
 			rules[i].Findings++
 		}

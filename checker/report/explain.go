@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
 
@@ -21,7 +21,7 @@ func NewExplainer(w io.Writer, colour, redact bool) *Explainer {
 }
 
 // Observe takes the next event.
-func (e *Explainer) Observe(event *events.Event, changes []checker.Change) {
+func (e *Explainer) Observe(event *events.Event, changes []verdict.Change) {
 	if len(changes) == 0 {
 		return
 	}

@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 var (
-	annotationLevels = map[checker.Severity]string{checker.Error: "error", checker.Warning: "warning", checker.Note: "notice"}
+	annotationLevels = map[verdict.Severity]string{verdict.Error: "error", verdict.Warning: "warning", verdict.Note: "notice"}
 
 	annotationMessage  = strings.NewReplacer("%", "%25", "\n", "%0A")
 	annotationProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
@@ -24,7 +24,7 @@ func writeGitHub(w io.Writer, d Document) error {
 		return err
 	}
 	p := newPage(w, false)
-	annotate := func(severity checker.Severity, title string, at checker.Problem) {
+	annotate := func(severity verdict.Severity, title string, at verdict.Problem) {
 		properties := "title=" + annotationProperty.Replace(Inert(title))
 		if at.File != "" {
 			properties += ",file=" + annotationProperty.Replace(Inert(filepath.ToSlash(folder.path(at.File))))
@@ -35,23 +35,23 @@ func writeGitHub(w io.Writer, d Document) error {
 		_, _ = fmt.Fprintf(p, "::%s %s::%s\n", annotationLevels[severity], properties, annotationMessage.Replace(InertLines(at.Message)))
 	}
 
-	level := checker.Error
-	if d.Verdict == checker.Pass {
-		level = checker.Note
+	level := verdict.Error
+	if d.Verdict == verdict.Pass {
+		level = verdict.Note
 	}
-	annotate(level, "reentry "+d.Command, checker.Problem{Message: summaryText(d.Report)})
+	annotate(level, "reentry "+d.Command, verdict.Problem{Message: summaryText(d.Report)})
 	for _, problem := range d.Errors {
-		annotate(checker.Error, "reentry: unusable input", problem)
+		annotate(verdict.Error, "reentry: unusable input", problem)
 	}
 	for _, alike := range groupAlike(gravestFirst(d.Findings)) {
 		f := alike[0]
-		annotate(f.Severity, f.Rule, checker.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) {
+		annotate(f.Severity, f.Rule, verdict.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) {
 			p.finding(f)
 			p.othersAlike(alike[1:])
 		})})
 	}
 	for _, problem := range d.Warnings {
-		annotate(checker.Warning, "reentry: input", problem)
+		annotate(verdict.Warning, "reentry: input", problem)
 	}
 	return p.Flush()
 }

@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 //go:embed html
@@ -39,7 +39,7 @@ type htmlAside struct {
 }
 
 type htmlRule struct {
-	checker.RuleResult
+	verdict.RuleResult
 	// Outcome is in words, and Class is its colour.
 	Outcome, Class string
 }
@@ -104,7 +104,7 @@ func (p *htmlPage) addAsides() {
 	}
 }
 
-func (d Document) htmlRule(rule checker.RuleResult) htmlRule {
+func (d Document) htmlRule(rule verdict.RuleResult) htmlRule {
 	switch {
 	case rule.Findings > 0:
 		return htmlRule{rule, Count(rule.Findings, "finding"), string(rule.Severity)}

@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/report/timeline"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // pageData is what the page's script gets. All its text is inert.
@@ -22,7 +22,7 @@ type pageData struct {
 
 type pageFinding struct {
 	Rule     string           `json:"rule"`
-	Severity checker.Severity `json:"severity"`
+	Severity verdict.Severity `json:"severity"`
 	Message  string           `json:"message"`
 	Thread   string           `json:"thread"`
 	pagePlace
@@ -74,7 +74,7 @@ func newPageData(d Document) pageData {
 	return data
 }
 
-func (p *pageData) addCounterexample(f checker.Finding, setting string, redact bool) {
+func (p *pageData) addCounterexample(f verdict.Finding, setting string, redact bool) {
 	var site timeline.Site
 	if len(f.Steps) > 0 {
 		site = timeline.Counterexample(f, stepTitle, redact)
@@ -84,7 +84,7 @@ func (p *pageData) addCounterexample(f checker.Finding, setting string, redact b
 	added.Steps, added.Setting = new(len(f.Steps)), Inert(setting)
 }
 
-func (p *pageData) addFinding(f checker.Finding, site timeline.Site) {
+func (p *pageData) addFinding(f verdict.Finding, site timeline.Site) {
 	finding := pageFinding{
 		Rule: Inert(f.Rule), Severity: f.Severity, Message: Inert(f.Message), Thread: Inert(f.Thread),
 		pagePlace: p.place(f.File, f.Line), Track: p.track(site.Track), Evidence: []pageEvidence{},

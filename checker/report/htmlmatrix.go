@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // htmlTable has a row for each fault.
@@ -52,12 +52,12 @@ func (p *htmlPage) addMatrix() {
 }
 
 // matrixRow returns a row against each rule, and the same in one cell.
-func (p *htmlPage) matrixRow(design string, row checker.MatrixRow) (shown htmlRow, overall []htmlTag) {
+func (p *htmlPage) matrixRow(design string, row verdict.MatrixRow) (shown htmlRow, overall []htmlTag) {
 	shown = htmlRow{Fault: row.Fault, Remark: Count(row.States, "state")}
 	if row.Fault == "" {
 		shown.Fault = "no fault"
 	}
-	neverFires := !row.Fired && row.Verdict != checker.Inconclusive
+	neverFires := !row.Fired && row.Verdict != verdict.Inconclusive
 	if neverFires {
 		shown.Remark = "never fires alone"
 	}
@@ -68,7 +68,7 @@ func (p *htmlPage) matrixRow(design string, row checker.MatrixRow) (shown htmlRo
 			p.Data.addCounterexample(*cell.Finding, design+" with "+shown.Fault, p.Redact)
 			tag = htmlTag{string(cell.Finding.Severity) + " in " + Count(len(cell.Finding.Steps), "step"), string(cell.Finding.Severity), len(p.Data.Findings)}
 			overall = append(overall, htmlTag{cell.Rule, tag.Class, tag.Finding})
-		case cell.Verdict == checker.Inconclusive:
+		case cell.Verdict == verdict.Inconclusive:
 			tag = tagUnknown
 		case cell.Idle:
 			tag = htmlTag{Text: "nothing to check", Class: "idle"}
@@ -76,7 +76,7 @@ func (p *htmlPage) matrixRow(design string, row checker.MatrixRow) (shown htmlRo
 		shown.Cells = append(shown.Cells, []htmlTag{tag})
 	}
 	switch {
-	case slices.ContainsFunc(row.Cells, func(cell checker.MatrixCell) bool { return cell.Verdict == checker.Inconclusive }):
+	case slices.ContainsFunc(row.Cells, func(cell verdict.MatrixCell) bool { return cell.Verdict == verdict.Inconclusive }):
 		overall = append(overall, tagUnknown)
 	case neverFires:
 		overall = append(overall, htmlTag{Text: shown.Remark, Class: "idle"})

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 type junitSuites struct {
@@ -57,7 +57,7 @@ func writeJUnit(w io.Writer, d Document) error {
 	if d.Search != nil {
 		class += " " + Inert(d.Search.Subject)
 	}
-	byRule := map[string][]checker.Finding{}
+	byRule := map[string][]verdict.Finding{}
 	for _, f := range gravestFirst(d.Findings) {
 		byRule[f.Rule] = append(byRule[f.Rule], f)
 	}
@@ -98,9 +98,9 @@ func (s *junitSuite) add(class string, c junitCase) {
 }
 
 // ruleCase takes the rule's findings gravest first.
-func (d Document) ruleCase(rule checker.RuleResult, findings []checker.Finding) junitCase {
+func (d Document) ruleCase(rule verdict.RuleResult, findings []verdict.Finding) junitCase {
 	c := junitCase{Name: Inert(rule.ID), Out: findingsText(findings, rule.Findings)}
-	_, idle, undecided := ruleCoverage([]checker.RuleResult{rule})
+	_, idle, undecided := ruleCoverage([]verdict.RuleResult{rule})
 	switch {
 	case len(findings) > 0 && findings[0].Severity.Reaches(d.FailOn):
 		message := Inert(findings[0].Message)
@@ -119,7 +119,7 @@ func (d Document) ruleCase(rule checker.RuleResult, findings []checker.Finding) 
 }
 
 // findingsText gives the first few of a rule's findings, and counts the rest of the total.
-func findingsText(findings []checker.Finding, total int) string {
+func findingsText(findings []verdict.Finding, total int) string {
 	const mostShown = 100
 	groups := groupAlike(findings)
 	groups = groups[:min(len(groups), mostShown)]
@@ -139,11 +139,11 @@ func findingsText(findings []checker.Finding, total int) string {
 func (d Document) verdictCase(failures int) junitCase {
 	c, summary := junitCase{Name: "(verdict)"}, summaryText(d.Report)
 	switch {
-	case d.Verdict == checker.Fail && failures == 0:
-		c.Failure = &junitOutcome{Inert(verdictLine(d.Report)), string(checker.Fail), summary}
-	case d.Verdict == checker.Inconclusive || len(d.Doubts) > 0:
-		c.Error = &junitOutcome{"inconclusive: " + Inert(strings.Join(d.Doubts, "; ")), string(checker.Inconclusive), summary}
-	case d.Verdict == checker.Fail:
+	case d.Verdict == verdict.Fail && failures == 0:
+		c.Failure = &junitOutcome{Inert(verdictLine(d.Report)), string(verdict.Fail), summary}
+	case d.Verdict == verdict.Inconclusive || len(d.Doubts) > 0:
+		c.Error = &junitOutcome{"inconclusive: " + Inert(strings.Join(d.Doubts, "; ")), string(verdict.Inconclusive), summary}
+	case d.Verdict == verdict.Fail:
 		c.Skipped, c.Out = &junitOutcome{Message: Inert(verdictLine(d.Report))}, summary
 	default:
 		c.Out = summary

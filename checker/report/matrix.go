@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec/design"
 )
 
@@ -23,7 +23,7 @@ var (
 )
 
 // matrix writes faults against rules, or for several designs faults against designs.
-func (p page) matrix(designs []checker.Matrix) {
+func (p page) matrix(designs []verdict.Matrix) {
 	if len(designs) == 0 {
 		return
 	}
@@ -56,7 +56,7 @@ func number(rules *[]string, rule string) int {
 
 func faultMark(fault string) mark { return mark{cmp.Or(fault, "(none)"), plain} }
 
-func ruleTable(matrix checker.Matrix, rules *[]string) [][]mark {
+func ruleTable(matrix verdict.Matrix, rules *[]string) [][]mark {
 	table := [][]mark{{{"fault", bold}}}
 	for _, cell := range matrix.Rows[0].Cells {
 		heading := "finishes"
@@ -70,7 +70,7 @@ func ruleTable(matrix checker.Matrix, rules *[]string) [][]mark {
 		for _, cell := range row.Cells {
 			line = append(line, cellMark(cell))
 		}
-		if !row.Fired && row.Verdict != checker.Inconclusive {
+		if !row.Fired && row.Verdict != verdict.Inconclusive {
 			line = append(line, mark{"(never fires alone)", yellow})
 		}
 		table = append(table, line)
@@ -78,13 +78,13 @@ func ruleTable(matrix checker.Matrix, rules *[]string) [][]mark {
 	return table
 }
 
-func cellMark(cell checker.MatrixCell) mark {
+func cellMark(cell verdict.MatrixCell) mark {
 	switch {
-	case cell.Finding != nil && cell.Finding.Severity != checker.Error:
+	case cell.Finding != nil && cell.Finding.Severity != verdict.Error:
 		return mark{string(cell.Finding.Severity), severityStyles[cell.Finding.Severity]}
 	case cell.Finding != nil:
 		return mark{"FAIL", red}
-	case cell.Verdict == checker.Inconclusive:
+	case cell.Verdict == verdict.Inconclusive:
 		return markUnknown
 	case cell.Idle:
 		return markIdle
@@ -92,7 +92,7 @@ func cellMark(cell checker.MatrixCell) mark {
 	return markHolds
 }
 
-func designTable(designs []checker.Matrix, rules *[]string) [][]mark {
+func designTable(designs []verdict.Matrix, rules *[]string) [][]mark {
 	table := [][]mark{{{"fault", bold}}}
 	var faults []string
 	for _, matrix := range designs {
@@ -107,7 +107,7 @@ func designTable(designs []checker.Matrix, rules *[]string) [][]mark {
 		line := []mark{faultMark(fault)}
 		for _, matrix := range designs {
 			shown := markIdle
-			if i := slices.IndexFunc(matrix.Rows, func(row checker.MatrixRow) bool { return row.Fault == fault }); i >= 0 {
+			if i := slices.IndexFunc(matrix.Rows, func(row verdict.MatrixRow) bool { return row.Fault == fault }); i >= 0 {
 				shown = rowMark(matrix.Rows[i], rules)
 			}
 			line = append(line, shown)
@@ -117,7 +117,7 @@ func designTable(designs []checker.Matrix, rules *[]string) [][]mark {
 	return table
 }
 
-func rowMark(row checker.MatrixRow, rules *[]string) mark {
+func rowMark(row verdict.MatrixRow, rules *[]string) mark {
 	var numbers []int
 	var stuck []string
 	for _, cell := range row.Cells {
@@ -135,7 +135,7 @@ func rowMark(row checker.MatrixRow, rules *[]string) mark {
 	switch {
 	case len(broken) > 0:
 		return mark{strings.Join(broken, " "), verdictStyles[row.Verdict]}
-	case row.Verdict == checker.Inconclusive:
+	case row.Verdict == verdict.Inconclusive:
 		return markUnknown
 	case !row.Fired:
 		return mark{"never fires", yellow}

@@ -3,14 +3,14 @@ package report
 import (
 	"fmt"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // Folded shortens a list of warnings for a terminal. Of those that say the same
 // of many files, such as that their host is newer than any known, it keeps a few.
-func Folded(warnings []checker.Problem) []checker.Problem {
+func Folded(warnings []verdict.Problem) []verdict.Problem {
 	const mostAlike = 5
-	var kept []checker.Problem
+	var kept []verdict.Problem
 	var repeated []string
 	files := map[string]map[string]bool{}
 	for _, w := range warnings {
@@ -27,7 +27,7 @@ func Folded(warnings []checker.Problem) []checker.Problem {
 	}
 	for _, message := range repeated {
 		more := Count(len(files[message])-mostAlike, "more file")
-		kept = append(kept, checker.Problem{Message: fmt.Sprintf("in %s, which --format json lists: %s", more, message)})
+		kept = append(kept, verdict.Problem{Message: fmt.Sprintf("in %s, which --format json lists: %s", more, message)})
 	}
 	return kept
 }

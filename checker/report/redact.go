@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // redacted returns a copy of the report without the text of the events in its
 // counterexamples. A check of logs has left text out already.
-func redacted(r *checker.Report) *checker.Report {
+func redacted(r *verdict.Report) *verdict.Report {
 	clean := *r
 	clean.Findings = mapped(r.Findings, redactedFinding)
-	clean.Matrix = mapped(r.Matrix, func(matrix checker.Matrix) checker.Matrix {
-		matrix.Rows = mapped(matrix.Rows, func(row checker.MatrixRow) checker.MatrixRow {
+	clean.Matrix = mapped(r.Matrix, func(matrix verdict.Matrix) verdict.Matrix {
+		matrix.Rows = mapped(matrix.Rows, func(row verdict.MatrixRow) verdict.MatrixRow {
 			row.Cells = mapped(row.Cells, redactedCell)
 			return row
 		})
@@ -23,16 +23,16 @@ func redacted(r *checker.Report) *checker.Report {
 	return &clean
 }
 
-func redactedCell(cell checker.MatrixCell) checker.MatrixCell {
+func redactedCell(cell verdict.MatrixCell) verdict.MatrixCell {
 	if cell.Finding != nil {
 		cell.Finding = new(redactedFinding(*cell.Finding))
 	}
 	return cell
 }
 
-func redactedFinding(f checker.Finding) checker.Finding {
+func redactedFinding(f verdict.Finding) verdict.Finding {
 	excerpts := map[string]bool{}
-	f.Steps = mapped(f.Steps, func(step checker.Step) checker.Step {
+	f.Steps = mapped(f.Steps, func(step verdict.Step) verdict.Step {
 		step.Events = slices.Clone(step.Events)
 		for i := range step.Events {
 			event := &step.Events[i]
@@ -45,7 +45,7 @@ func redactedFinding(f checker.Finding) checker.Finding {
 		}
 		return step
 	})
-	f.Evidence = mapped(f.Evidence, func(e checker.Evidence) checker.Evidence {
+	f.Evidence = mapped(f.Evidence, func(e verdict.Evidence) verdict.Evidence {
 		if excerpts[e.Text] {
 			e.Text = ""
 		}

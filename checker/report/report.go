@@ -7,17 +7,17 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/report/timeline"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // Document is a report and what is known about the run that made it.
 type Document struct {
-	*checker.Report
+	*verdict.Report
 	// Command is the one that ran, such as "check", and Version that of reentry.
 	Command, Version string
 	// FailOn is the least severity that failed the run.
-	FailOn checker.Severity
+	FailOn verdict.Severity
 	// Colour lets the text format use terminal colours.
 	Colour bool
 	// Redact keeps the text of a counterexample's events out of every format.

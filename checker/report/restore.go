@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/internal/history"
+	"github.com/reentry/reentry/checker/internal/restore"
 )
 
 var (
-	restoreStyles = map[checker.RestoreVerdict]style{
-		checker.Durable: green, checker.NotDurable: red, checker.Unresolved: red, checker.AtRisk: yellow,
+	restoreStyles = map[restore.Verdict]style{
+		restore.Durable: green, restore.NotDurable: red, restore.Unresolved: red, restore.AtRisk: yellow,
 	}
 	fateStyles = map[history.Fate]style{
 		history.Kept: green, history.Summarised: cyan, history.Switched: cyan, history.Undone: faint, history.Lost: red, history.Returned: red,
@@ -21,7 +21,7 @@ var (
 )
 
 // Restore writes the text form of a restore report.
-func Restore(w io.Writer, r *checker.RestoreReport, colour bool) error {
+func Restore(w io.Writer, r *restore.Report, colour bool) error {
 	p := newPage(w, colour)
 	for i, thread := range r.Threads {
 		if i > 0 {
@@ -32,7 +32,7 @@ func Restore(w io.Writer, r *checker.RestoreReport, colour bool) error {
 	return p.Flush()
 }
 
-func (p page) restoration(t checker.Restoration) {
+func (p page) restoration(t restore.Restoration) {
 	loader := ""
 	if t.Loader != "" {
 		loader = ", as " + t.Loader + " loads it"
@@ -44,12 +44,12 @@ func (p page) restoration(t checker.Restoration) {
 	if t.Cursor != nil {
 		p.cursor(t.Cursor)
 	}
-	if t.Verdict != checker.Unresolved {
+	if t.Verdict != restore.Unresolved {
 		p.fates(t)
 	}
 }
 
-func (p page) cursor(c *checker.CursorResult) {
+func (p page) cursor(c *restore.CursorResult) {
 	switch {
 	case c.Resolves:
 		p.linef("  The cursor %s resolves.", c.ID)
@@ -62,7 +62,7 @@ func (p page) cursor(c *checker.CursorResult) {
 	}
 }
 
-func (p page) fates(t checker.Restoration) {
+func (p page) fates(t restore.Restoration) {
 	counts, file := map[history.Fate]int{}, ""
 	for _, prompt := range t.History {
 		fate := history.Fate(prompt.Fate)

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec/policy"
 )
 
@@ -24,7 +24,7 @@ func Rules(w io.Writer, rules []*policy.Rule, colour bool) error {
 // Rule writes what a rule means, and the policy file that defines it.
 func Rule(w io.Writer, rule *policy.Rule, colour bool) error {
 	p := newPage(w, colour)
-	p.linef("%s (%s)", p.paint(bold, rule.ID), p.paint(severityStyles[checker.Severity(rule.Severity)], rule.Severity))
+	p.linef("%s (%s)", p.paint(bold, rule.ID), p.paint(severityStyles[verdict.Severity(rule.Severity)], rule.Severity))
 	p.line("")
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(meaning(rule)), "\n") {
 		p.wrap("", paragraph)

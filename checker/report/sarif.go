@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/report/internal/sarif"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // mostResults is as many as GitHub takes in one run. It refuses a file with more.
@@ -17,8 +17,8 @@ const mostResults = 25_000
 
 // inconclusiveRule turns a doubt into a result. Most readers show only results,
 // and would take a file with none for a pass.
-var inconclusiveRule = checker.RuleResult{
-	ID: "reentry/inconclusive", Severity: checker.Error,
+var inconclusiveRule = verdict.RuleResult{
+	ID: "reentry/inconclusive", Severity: verdict.Error,
 	Description: "The run is inconclusive. A bound was hit, an input could not be used or there was nothing to check, so the lack of other findings proves nothing.",
 }
 
@@ -49,7 +49,7 @@ func writeSARIF(w io.Writer, d Document) error {
 		run.addRule(inconclusiveRule)
 	}
 	for _, doubt := range d.Doubts {
-		run.addResult(checker.Finding{Rule: inconclusiveRule.ID, Severity: inconclusiveRule.Severity, Message: "inconclusive: " + doubt})
+		run.addResult(verdict.Finding{Rule: inconclusiveRule.ID, Severity: inconclusiveRule.Severity, Message: "inconclusive: " + doubt})
 	}
 	fitting := min(len(d.Findings), mostResults-len(d.Doubts))
 	for _, f := range gravestFirst(d.Findings)[:fitting] {
@@ -63,10 +63,10 @@ func writeSARIF(w io.Writer, d Document) error {
 
 func sarifText(text string) sarif.Message { return sarif.Literal(InertLines(text)) }
 
-func (r *sarifRun) addRule(rule checker.RuleResult) {
+func (r *sarifRun) addRule(rule verdict.RuleResult) {
 	description := cmp.Or(strings.TrimSpace(rule.Description), rule.ID)
 	entry := sarif.Rule{ID: rule.ID, Short: sarifText(firstSentence(description)), Full: sarifText(description), Help: sarifText(description)}
-	entry.Defaults.Level = string(cmp.Or(rule.Severity, checker.Error))
+	entry.Defaults.Level = string(cmp.Or(rule.Severity, verdict.Error))
 	r.Tool.Driver.Rules = append(r.Tool.Driver.Rules, entry)
 }
 
@@ -74,7 +74,7 @@ func (r *sarifRun) at(file string, line int) sarif.Location {
 	return sarif.At(r.folder.path(cmp.Or(file, r.subject)), line)
 }
 
-func (r *sarifRun) addResult(f checker.Finding) {
+func (r *sarifRun) addResult(f verdict.Finding) {
 	at := r.at(f.File, max(f.Line, 1))
 	fingerprint := cmp.Or(f.Fingerprint, r.fingerprint(f.Rule+" "+at.Physical.Artifact.URI))
 	if f.Thread != "" {
@@ -110,7 +110,7 @@ func (r *sarifRun) fingerprint(about string) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, about, " ", r.occurrences[about])))
 }
 
-func (r *sarifRun) codeFlows(f checker.Finding) []sarif.CodeFlow {
+func (r *sarifRun) codeFlows(f verdict.Finding) []sarif.CodeFlow {
 	if len(f.Steps) == 0 {
 		return nil
 	}
@@ -127,7 +127,7 @@ func (r *sarifRun) codeFlows(f checker.Finding) []sarif.CodeFlow {
 }
 
 // stepSentence gives a step and what it did, on one line.
-func stepSentence(step checker.Step) string {
+func stepSentence(step verdict.Step) string {
 	title := stepTitle(step)
 	if step.Fault {
 		title += " (fault)"
@@ -144,9 +144,9 @@ func stepSentence(step checker.Step) string {
 }
 
 // invocation carries the summary, and what is wrong with the inputs.
-func (r *sarifRun) invocation(report *checker.Report, unfit int) sarif.Invocation {
-	invocation := sarif.Invocation{Successful: report.Verdict != checker.Inconclusive && len(report.Doubts)+len(report.Errors) == 0}
-	notify := func(level checker.Severity, problems ...checker.Problem) {
+func (r *sarifRun) invocation(report *verdict.Report, unfit int) sarif.Invocation {
+	invocation := sarif.Invocation{Successful: report.Verdict != verdict.Inconclusive && len(report.Doubts)+len(report.Errors) == 0}
+	notify := func(level verdict.Severity, problems ...verdict.Problem) {
 		for _, problem := range problems {
 			notification := sarif.Notification{Level: string(level), Message: sarifText(problem.Message)}
 			if problem.File != "" {
@@ -155,15 +155,15 @@ func (r *sarifRun) invocation(report *checker.Report, unfit int) sarif.Invocatio
 			invocation.Notifications = append(invocation.Notifications, notification)
 		}
 	}
-	level := checker.Note
+	level := verdict.Note
 	if !invocation.Successful {
-		level = checker.Error
+		level = verdict.Error
 	}
-	notify(level, checker.Problem{Message: summaryText(report)})
+	notify(level, verdict.Problem{Message: summaryText(report)})
 	if unfit > 0 {
-		notify(checker.Warning, checker.Problem{Message: Count(unfit, "more finding") + " left out, since GitHub takes at most " + Count(mostResults, "result")})
+		notify(verdict.Warning, verdict.Problem{Message: Count(unfit, "more finding") + " left out, since GitHub takes at most " + Count(mostResults, "result")})
 	}
-	notify(checker.Error, report.Errors...)
-	notify(checker.Warning, report.Warnings...)
+	notify(verdict.Error, report.Errors...)
+	notify(verdict.Warning, report.Warnings...)
 	return invocation
 }

@@ -6,20 +6,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
 
 // Steps writes the numbered steps that led to an error.
-func Steps(steps []checker.Step) string {
+func Steps(steps []verdict.Step) string {
 	if len(steps) == 0 {
 		return "      in the initial state"
 	}
 	return unpainted(func(p page) { p.steps(steps) })
 }
 
-func (p page) steps(steps []checker.Step) {
+func (p page) steps(steps []verdict.Step) {
 	threaded := spanThreads(steps)
 	for i, step := range steps {
 		fault := ""
@@ -45,7 +45,7 @@ func (p page) steps(steps []checker.Step) {
 
 // spanThreads reports whether the events are of several threads. Facts are per
 // thread, so such steps make no sense without them.
-func spanThreads(steps []checker.Step) bool {
+func spanThreads(steps []verdict.Step) bool {
 	threads := map[string]bool{}
 	for _, step := range steps {
 		for i := range step.Events {
@@ -55,7 +55,7 @@ func spanThreads(steps []checker.Step) bool {
 	return len(threads) > 1
 }
 
-func stepTitle(step checker.Step) string {
+func stepTitle(step verdict.Step) string {
 	var args []string
 	for _, name := range slices.Sorted(maps.Keys(step.Args)) {
 		args = append(args, name+"="+step.Args[name])
@@ -66,7 +66,7 @@ func stepTitle(step checker.Step) string {
 	return step.Action + "(" + strings.Join(args, ", ") + ")"
 }
 
-func changeText(change checker.Change) string {
+func changeText(change verdict.Change) string {
 	return change.Name + ": " + change.From + " -> " + change.To
 }
 

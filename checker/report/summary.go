@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
-var verdictStyles = map[checker.Verdict]style{checker.Pass: green, checker.Fail: red, checker.Inconclusive: yellow}
+var verdictStyles = map[verdict.Verdict]style{verdict.Pass: green, verdict.Fail: red, verdict.Inconclusive: yellow}
 
 // aside is one labelled line of a summary.
 type aside struct {
@@ -17,7 +17,7 @@ type aside struct {
 	items []string
 }
 
-func (p page) summary(r *checker.Report) {
+func (p page) summary(r *verdict.Report) {
 	p.linef("%s: %s", p.paint(verdictStyles[r.Verdict], strings.ToUpper(string(r.Verdict))), headline(r))
 	for _, a := range asides(r) {
 		if len(a.items) == 1 {
@@ -34,13 +34,13 @@ func (p page) summary(r *checker.Report) {
 }
 
 // headline says what was found, and in how much.
-func headline(r *checker.Report) string {
-	bySeverity := map[checker.Severity]int{}
+func headline(r *verdict.Report) string {
+	bySeverity := map[verdict.Severity]int{}
 	for _, f := range r.Findings {
 		bySeverity[f.Severity]++
 	}
 	var counts []string
-	for _, severity := range []checker.Severity{checker.Error, checker.Warning, checker.Note} {
+	for _, severity := range []verdict.Severity{verdict.Error, verdict.Warning, verdict.Note} {
 		if n := bySeverity[severity]; n > 0 {
 			counts = append(counts, Count(n, string(severity)))
 		}
@@ -51,7 +51,7 @@ func headline(r *checker.Report) string {
 	return strings.Join(counts, ", ") + coverage(r)
 }
 
-func coverage(r *checker.Report) string {
+func coverage(r *verdict.Report) string {
 	switch logs, search := r.Logs, r.Search; {
 	case search != nil && search.Sampled:
 		return fmt.Sprintf(" in %s (%s, %s)", search.Subject, Count(search.Runs, "run"), Count(search.Steps, "step"))
@@ -66,7 +66,7 @@ func coverage(r *checker.Report) string {
 }
 
 // asides returns all that qualifies a verdict. Every format shows it.
-func asides(r *checker.Report) []aside {
+func asides(r *verdict.Report) []aside {
 	var all []aside
 	add := func(label string, items ...string) {
 		if len(items) > 0 {
@@ -90,7 +90,7 @@ func asides(r *checker.Report) []aside {
 		if s.Seed != nil {
 			add("seed", fmt.Sprint(*s.Seed))
 		}
-		if s.Sampled && r.Verdict == checker.Pass {
+		if s.Sampled && r.Verdict == verdict.Pass {
 			add("a sample", "interleavings that were not tried may still fail")
 		}
 		add("never fired", s.IdleActions...)
@@ -117,7 +117,7 @@ func asides(r *checker.Report) []aside {
 }
 
 // foundByRule counts the findings, once there are too many to see at a glance.
-func foundByRule(r *checker.Report) []string {
+func foundByRule(r *verdict.Report) []string {
 	const mostAtAGlance = 5
 	if r.Logs == nil || len(r.Findings) <= mostAtAGlance {
 		return nil
@@ -131,7 +131,7 @@ func foundByRule(r *checker.Report) []string {
 	return counts
 }
 
-func ruleCoverage(rules []checker.RuleResult) (triggered, idle, undecided []string) {
+func ruleCoverage(rules []verdict.RuleResult) (triggered, idle, undecided []string) {
 	for _, rule := range rules {
 		switch {
 		case rule.Triggered > 0:

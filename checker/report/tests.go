@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/suite"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // Tests writes the text form of a test run. Verbose names the tests that pass too.
@@ -16,17 +16,17 @@ func Tests(w io.Writer, run *suite.Run, verbose, colour bool) error {
 		total, failed = total+len(file.Tests), failed+file.Failed()
 		p.testFile(file, verbose)
 	}
-	switch verdict := p.paint(verdictStyles[run.Verdict], strings.ToUpper(string(run.Verdict))); {
+	switch outcome := p.paint(verdictStyles[run.Verdict], strings.ToUpper(string(run.Verdict))); {
 	case failed > 0:
-		p.linef("%s: %d of %s failed", verdict, failed, Count(total, "test"))
+		p.linef("%s: %d of %s failed", outcome, failed, Count(total, "test"))
 	case len(run.Errors) > 0:
-		p.linef("%s: not every file could be tested", verdict)
+		p.linef("%s: not every file could be tested", outcome)
 	case total == 0:
-		p.linef("%s: there are no tests", verdict)
-	case run.Verdict == checker.Inconclusive:
-		p.linef("%s: not every rule has a test that makes it fail", verdict)
+		p.linef("%s: there are no tests", outcome)
+	case run.Verdict == verdict.Inconclusive:
+		p.linef("%s: not every rule has a test that makes it fail", outcome)
 	default:
-		p.linef("%s: %s in %s", verdict, Count(total, "test"), Count(len(run.Files), "file"))
+		p.linef("%s: %s in %s", outcome, Count(total, "test"), Count(len(run.Files), "file"))
 	}
 	return p.Flush()
 }
@@ -49,7 +49,7 @@ func (p page) testFile(file suite.File, verbose bool) {
 	p.list("      no test makes these rules fail: ", file.Untested)
 }
 
-func (p page) failedTest(test checker.TestResult) {
+func (p page) failedTest(test suite.TestResult) {
 	p.linef("      %s: %s", place(test.File, test.Line), p.paint(bold, test.Name))
 	p.list("        expected: ", orNoFindings(test.Expected))
 	p.list("        actual:   ", orNoFindings(test.Actual))

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
-var severityStyles = map[checker.Severity]style{checker.Error: red, checker.Warning: yellow, checker.Note: cyan}
+var severityStyles = map[verdict.Severity]style{verdict.Error: red, verdict.Warning: yellow, verdict.Note: cyan}
 
 func writeText(w io.Writer, d Document) error {
 	p := newPage(w, d.Colour)
@@ -19,7 +19,7 @@ func writeText(w io.Writer, d Document) error {
 	if len(d.Matrix) > 1 {
 		findings = nil // The comparison is the point, and it would scroll away.
 	}
-	var above []checker.Step
+	var above []verdict.Step
 	for _, alike := range groupAlike(findings) {
 		if f := alike[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above) {
 			p.findingHead(f)
@@ -38,32 +38,32 @@ func writeText(w io.Writer, d Document) error {
 
 // groupAlike gathers the findings of one rule at one line of a log, such as the
 // prompts that one restart loses.
-func groupAlike(findings []checker.Finding) [][]checker.Finding {
+func groupAlike(findings []verdict.Finding) [][]verdict.Finding {
 	type place struct {
 		rule, thread, file string
 		line               int
 	}
-	var groups [][]checker.Finding
+	var groups [][]verdict.Finding
 	index := map[place]int{}
 	for _, f := range findings {
 		at := place{f.Rule, f.Thread, f.File, f.Line}
 		if i, ok := index[at]; ok && f.Line > 0 && f.Steps == nil {
 			groups[i] = append(groups[i], f)
 		} else {
-			index[at], groups = len(groups), append(groups, []checker.Finding{f})
+			index[at], groups = len(groups), append(groups, []verdict.Finding{f})
 		}
 	}
 	return groups
 }
 
-func (p page) findingHead(f checker.Finding) {
+func (p page) findingHead(f verdict.Finding) {
 	p.linef("%s: %s", p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), p.paint(bold, f.Message))
 	if f.File != "" {
 		p.linef("  %s %s", p.paint(blue, "-->"), place(f.File, f.Line))
 	}
 }
 
-func (p page) finding(f checker.Finding) {
+func (p page) finding(f verdict.Finding) {
 	p.findingHead(f)
 	if f.Steps != nil {
 		p.steps(f.Steps)
@@ -82,7 +82,7 @@ func place(file string, line int) string {
 	return file + ":" + strconv.Itoa(line)
 }
 
-func (p page) evidence(f checker.Finding) {
+func (p page) evidence(f verdict.Finding) {
 	labelWidth := 0
 	for _, e := range f.Evidence {
 		labelWidth = max(labelWidth, width(e.Label))
@@ -112,7 +112,7 @@ func (p page) evidence(f checker.Finding) {
 	}
 }
 
-func (p page) othersAlike(others []checker.Finding) {
+func (p page) othersAlike(others []verdict.Finding) {
 	const mostShown = 4
 	for _, f := range others[:min(len(others), mostShown)] {
 		p.linef("      %s also: %s", p.paint(blue, "="), f.Message)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 )
 
 // The kinds of the rows that are no events. No policy can declare a kind like them.
@@ -19,7 +19,7 @@ const (
 )
 
 // Counterexample lays out the steps of a finding, each under its title.
-func Counterexample(f checker.Finding, title func(checker.Step) string, redact bool) Site {
+func Counterexample(f verdict.Finding, title func(verdict.Step) string, redact bool) Site {
 	b, number := newBuilder("", redact), 0
 	b.addRow(Row{Kind: b.intern(kindStart)}, 0)
 	for _, step := range f.Steps {
@@ -52,7 +52,7 @@ func Counterexample(f checker.Finding, title func(checker.Step) string, redact b
 
 // addChange moves a variable's lane. A list or map may change both as a whole and
 // by its parts, and then each lane points at the other in place of a stale value.
-func (b *builder) addChange(change checker.Change) {
+func (b *builder) addChange(change verdict.Change) {
 	own, initial := 0, change.From
 	for i, lane := range b.Lanes {
 		switch {

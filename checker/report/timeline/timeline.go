@@ -4,7 +4,8 @@ package timeline
 import (
 	"slices"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/internal/check"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
 
@@ -43,7 +44,7 @@ type Site struct {
 func New(redact bool) *Timeline { return &Timeline{redact: redact} }
 
 // Watch is for checker.Options.
-func (t *Timeline) Watch() checker.Watcher {
+func (t *Timeline) Watch() check.Watcher {
 	return &watcher{timeline: t, current: map[string]*watched{}}
 }
 
@@ -79,7 +80,7 @@ func (w *watcher) Event(event *events.Event) {
 	}
 }
 
-func (w *watcher) Done(findings []checker.Finding) {
+func (w *watcher) Done(findings []verdict.Finding) {
 	t, owners := w.timeline, w.owners(findings)
 	found := map[*watched]bool{}
 	for _, f := range findings {
@@ -118,11 +119,11 @@ type offender struct {
 	line, number int
 }
 
-func offenderOf(f checker.Finding) offender {
+func offenderOf(f verdict.Finding) offender {
 	return offender{f.Thread, f.File, f.Line, f.Evidence[len(f.Evidence)-1].Number}
 }
 
-func (w *watcher) owners(findings []checker.Finding) map[offender]*watched {
+func (w *watcher) owners(findings []verdict.Finding) map[offender]*watched {
 	owners := map[offender]*watched{}
 	for _, f := range findings {
 		owners[offenderOf(f)] = nil

@@ -1,9 +1,7 @@
-// Package checker judges logs, traces and designs against policies, and says
-// what a restart would restore. It knows no host.
-//
-// Its sub-packages are shared with the command. They carry no compatibility
-// promise.
-package checker
+// Package verdict holds the report that every command ends in, and the one place
+// where findings and doubts become a pass, a fail or neither. The root package
+// exports these types under the same names.
+package verdict
 
 import (
 	"cmp"
@@ -147,6 +145,17 @@ func (p Problem) String() string {
 		return p.File + ": " + p.Message
 	}
 	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+}
+
+// Problems words the errors that are not nil.
+func Problems(errs ...error) []Problem {
+	var problems []Problem
+	for _, err := range errs {
+		if err != nil {
+			problems = append(problems, Problem{Message: err.Error()})
+		}
+	}
+	return problems
 }
 
 // LogSummary says how much was checked.

@@ -1,4 +1,4 @@
-package checker
+package verify
 
 import (
 	"context"
@@ -7,24 +7,20 @@ import (
 
 	"github.com/reentry/reentry/checker/internal/search"
 	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/design"
 )
 
-// Replay takes the steps of a counterexample in a design, which may have changed
-// since. Of the counterexample it needs only the Rule, and each step's Action and
-// Args. The report has a finding for each rule that the steps violate, with the
-// steps up to there. A guard that refuses a step is a pass, unless the design is
-// stuck there. A step or a rule that the design does not have is inconclusive, and
-// so is a fault past MaxFaults.
-func Replay(ctx context.Context, design *spec.Design, counterexample Finding, options SearchOptions) (*Report, error) {
+// Replay takes the steps of a counterexample in a design, which may have changed since.
+func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Finding, options Options) (*verdict.Report, error) {
 	t, err := newTrial(design, machine.Faults{Max: options.MaxFaults}, options)
 	if err != nil {
 		return nil, err
 	}
 	rule := t.machine.Rule(counterexample.Rule)
 	if rule < 0 {
-		t.doubt("the steps violated %s, which is not in force here", counterexample.Rule)
+		t.report.Doubt("the steps violated %s, which is not in force here", counterexample.Rule)
 	}
 	run := t.follow(counterexample.Steps)
 	for i, times := range t.machine.Triggered() {
@@ -36,21 +32,21 @@ func Replay(ctx context.Context, design *spec.Design, counterexample Finding, op
 	}
 	switch taken := max(len(run)-1, 0); {
 	case rule >= 0 && t.report.Rules[rule].Findings > 0:
-		t.report.Search.Replay = &Replayed{Outcome: StillFails}
-		t.remark("Replay: it still violates %s.", counterexample.Rule)
+		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.StillFails}
+		t.report.Remark("Replay: it still violates %s.", counterexample.Rule)
 	case len(t.report.Doubts) > 0:
 	case whole:
-		t.report.Search.Replay = &Replayed{Outcome: NoLongerFails}
-		t.remark("Replay: every step is taken, and %s now holds. This is one run; verify tries them all.", counterexample.Rule)
+		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NoLongerFails}
+		t.report.Remark("Replay: every step is taken, and %s now holds. This is one run; verify tries them all.", counterexample.Rule)
 	default:
-		t.report.Search.Replay = &Replayed{Outcome: NotEnabled, Step: taken + 1}
-		t.remark("Replay: step %d, %s, is no longer enabled. This is one run; verify tries them all.", taken+1, counterexample.Steps[taken].Action)
+		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NotEnabled, Step: taken + 1}
+		t.report.Remark("Replay: step %d, %s, is no longer enabled. This is one run; verify tries them all.", taken+1, counterexample.Steps[taken].Action)
 	}
-	return t.conclude(), nil
+	return t.report.Conclude(), nil
 }
 
 // follow takes steps for as long as they are enabled, and reports what they violate.
-func (t *trial) follow(steps []Step) []machine.Step {
+func (t *trial) follow(steps []verdict.Step) []machine.Step {
 	run := t.start()
 	for run != nil {
 		last := run[len(run)-1]
@@ -73,17 +69,17 @@ func (t *trial) follow(steps []Step) []machine.Step {
 	return run
 }
 
-func (t *trial) moveFor(step Step, run []machine.Step) (machine.Move, bool) {
+func (t *trial) moveFor(step verdict.Step, run []machine.Step) (machine.Move, bool) {
 	actions, state := t.machine.Design.Actions, run[len(run)-1].State
 	switch i := slices.IndexFunc(actions, func(a *design.Action) bool { return a.Name == step.Action }); {
 	case i < 0:
-		t.doubt("step %d cannot be tried: the design has no action %s", len(run), step.Action)
+		t.report.Doubt("step %d cannot be tried: the design has no action %s", len(run), step.Action)
 		return machine.Move{}, false
 	case !t.offers(actions[i], step.Args):
-		t.doubt("step %d cannot be tried: the action %s does not have the saved choices", len(run), step.Action)
+		t.report.Doubt("step %d cannot be tried: the action %s does not have the saved choices", len(run), step.Action)
 		return machine.Move{}, false
 	case actions[i].Fault && !t.machine.MayFault(state.Faults):
-		t.doubt("step %d cannot be tried: %s is a fault past --max-faults", len(run), step.Action)
+		t.report.Doubt("step %d cannot be tried: %s is a fault past --max-faults", len(run), step.Action)
 		return machine.Move{}, false
 	}
 	moves, err := t.machine.Enabled(state)
@@ -132,7 +128,7 @@ func (t *trial) judgeEnd(ctx context.Context, run []machine.Step, about string) 
 	}
 	// It takes a search to tell whether an obligation can be met, so only the rule in question gets one.
 	undecided := func(v machine.Violation) bool {
-		return v.Rule.ID == about && t.report.rule(about).Findings == 0
+		return v.Rule.ID == about && t.report.Rule(about).Findings == 0
 	}
 	if len(moves) == 0 || !slices.ContainsFunc(t.machine.Open(state), undecided) {
 		return

@@ -1,4 +1,4 @@
-package checker
+package verify
 
 import (
 	"cmp"
@@ -8,41 +8,29 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/design"
 )
 
-// TestDesign runs the tests inside a design file. Each searches the whole design,
-// with the file's own rules and parameters.
-func TestDesign(d *spec.Design) []TestResult {
-	var results []TestResult
-	for _, test := range d.Compiled().Tests {
-		result := TestResult{Name: test.Name, File: test.Position.FileName(), Line: test.Position.Line, Expected: sortedSet(test.Expect)}
-		if err := result.search(d.Compiled(), test); err != nil {
-			result.Mismatches = append(result.Mismatches, err.Error())
-		}
-		results = append(results, result)
-	}
-	return results
-}
-
-func (r *TestResult) search(compiled *design.Design, test design.Test) error {
+// Test searches a whole design as one of its tests says. It returns the findings, and
+// the ways in which the search differs from the test, other than in the rules violated.
+func Test(compiled *design.Design, test design.Test) (findings []verdict.Finding, mismatches []string) {
 	d, err := spec.ParseDesign(compiled.File.Name, []byte(compiled.File.Text), test.Set)
 	if err != nil {
-		return err
+		return nil, []string{err.Error()}
 	}
-	t, err := newTrial(d, machine.Faults{Max: test.MaxFaults}, SearchOptions{})
+	t, err := newTrial(d, machine.Faults{Max: test.MaxFaults}, Options{})
 	if err != nil {
-		return err
+		return nil, []string{err.Error()}
 	}
 	found := t.verify(context.Background(), toTheEnd)
-	r.Findings, r.Actual = t.report.Findings, rulesOf(t.report.Findings)
 	for _, problem := range t.report.Errors {
-		r.Mismatches = append(r.Mismatches, problem.String())
+		mismatches = append(mismatches, problem.String())
 	}
-	r.Mismatches = append(r.Mismatches, t.report.Doubts...)
+	mismatches = append(mismatches, t.report.Doubts...)
 	if test.States != nil && *test.States != found.States {
-		r.Mismatches = append(r.Mismatches, fmt.Sprintf("expected %d states, found %d", *test.States, found.States))
+		mismatches = append(mismatches, fmt.Sprintf("expected %d states, found %d", *test.States, found.States))
 	}
 	for _, want := range test.Steps {
 		var got []machine.Move
@@ -50,10 +38,10 @@ func (r *TestResult) search(compiled *design.Design, test design.Test) error {
 			got = machine.Moves(found.Counterexamples[i].Run)
 		}
 		if !slices.EqualFunc(want.Steps, got, namesMove) {
-			r.Mismatches = append(r.Mismatches, fmt.Sprintf("expected the %s counterexample %s, found %s", cmp.Or(want.Rule, "shortest"), stepList(want.Steps), stepList(got)))
+			mismatches = append(mismatches, fmt.Sprintf("expected the %s counterexample %s, found %s", cmp.Or(want.Rule, "shortest"), stepList(want.Steps), stepList(got)))
 		}
 	}
-	return nil
+	return t.report.Findings, mismatches
 }
 
 // namesMove reports whether text is the move's action, with its arguments or without.

@@ -1,31 +1,33 @@
-package checker
+// Package restore says what a restart would give the model, and whether that is what it should get.
+package restore
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/events/logs"
 	"github.com/reentry/reentry/spec/suggest"
 )
 
-// RestoreVerdict says whether a restart gives the model what it should.
-type RestoreVerdict string
+// Verdict says whether a restart gives the model what it should.
+type Verdict string
 
 // The verdicts of Restore.
 const (
-	Durable RestoreVerdict = "durable"
+	Durable Verdict = "durable"
 	// NotDurable: undone text returns, kept text is lost, or an acknowledged undo is not stored.
-	NotDurable RestoreVerdict = "not-durable"
+	NotDurable Verdict = "not-durable"
 	// Unresolved: the cursor or its source is gone.
-	Unresolved RestoreVerdict = "unresolved"
+	Unresolved Verdict = "unresolved"
 	// AtRisk: right by the loader's rules, but a source still in play holds undone text.
-	AtRisk RestoreVerdict = "at-risk"
+	AtRisk Verdict = "at-risk"
 )
 
-// RestoreOptions say which restart to predict.
-type RestoreOptions struct {
+// Options say which restart to predict.
+type Options struct {
 	// Thread, if set, is the one thread to restore: its id, or a start of it that no other shares.
 	Thread string
 	// Version, if set, is the host release that restarts.
@@ -36,32 +38,26 @@ type RestoreOptions struct {
 	Redact bool
 }
 
-// RestoreReport is the result of Restore.
-type RestoreReport struct {
+// Report is the result of Restore.
+type Report struct {
 	Threads []Restoration `json:"threads"`
 	// Errors are inputs that could not be read. They prove nothing either way.
-	Errors   []Problem `json:"errors,omitempty"`
-	Warnings []Problem `json:"warnings,omitempty"`
+	Errors   []verdict.Problem `json:"errors,omitempty"`
+	Warnings []verdict.Problem `json:"warnings,omitempty"`
 }
 
 // Verdict is Pass only if there is a thread, all are Durable, and every input could be read.
-func (r *RestoreReport) Verdict() Verdict {
-	some := func(verdicts ...RestoreVerdict) bool {
+func (r *Report) Verdict() verdict.Verdict {
+	some := func(verdicts ...Verdict) bool {
 		return slices.ContainsFunc(r.Threads, func(t Restoration) bool { return slices.Contains(verdicts, t.Verdict) })
 	}
-	switch {
-	case some(NotDurable, Unresolved):
-		return Fail
-	case some(AtRisk) || len(r.Threads) == 0 || len(r.Errors) > 0:
-		return Inconclusive
-	}
-	return Pass
+	return verdict.Of(some(NotDurable, Unresolved), some(AtRisk) || len(r.Threads) == 0 || len(r.Errors) > 0)
 }
 
 // Restoration is what a restart would give the model in one thread.
 type Restoration struct {
-	Thread  string         `json:"thread"`
-	Verdict RestoreVerdict `json:"verdict"`
+	Thread  string  `json:"thread"`
+	Verdict Verdict `json:"verdict"`
 	// Prompts has the text of each user prompt that the model would get, oldest first.
 	Prompts []string `json:"prompts"`
 	// Reasons explain any verdict but Durable.
@@ -95,9 +91,8 @@ type CursorResult struct {
 	Route   string `json:"route,omitzero"`
 }
 
-// Restore says what a restart would give the model, for the logs at the paths.
-// The error is for wrong options.
-func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
+// Logs predicts a restart for the logs at the paths. The error is for wrong options.
+func Logs(paths []string, options Options) (*Report, error) {
 	inputs := logs.Find(paths)
 	defer inputs.Close()
 	units := inputs.Units()
@@ -110,7 +105,7 @@ func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
 		// The session has no file, but a fork of it may still serve the cursor.
 		units = inputs.Units(events.Event{Kind: events.CursorUsed, Thread: options.Thread, ID: options.Cursor})
 	}
-	report := &RestoreReport{Errors: problems(inputs.Errors)}
+	report := &Report{Errors: verdict.Problems(inputs.Errors...)}
 	for _, unit := range units {
 		if err == nil && unit.MayHold(options.Thread) {
 			restoreUnit(report, unit, options)
@@ -126,7 +121,7 @@ func Restore(paths []string, options RestoreOptions) (*RestoreReport, error) {
 	return report, nil
 }
 
-func chooseThread(units []logfile.Unit, options RestoreOptions) (string, error) {
+func chooseThread(units []logfile.Unit, options Options) (string, error) {
 	if options.Thread == "" && options.Cursor == "" {
 		return "", nil
 	}

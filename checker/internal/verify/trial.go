@@ -1,4 +1,4 @@
-package checker
+package verify
 
 import (
 	"cmp"
@@ -9,36 +9,27 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/internal/search"
+	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/machine"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
-	"github.com/reentry/reentry/spec/suggest"
 )
 
 // trial turns what a design's machine does into a report.
 type trial struct {
 	machine *machine.Machine
-	options SearchOptions
-	report  *Report
+	options Options
+	report  *verdict.Builder
 }
 
-func newTrial(design *spec.Design, faults machine.Faults, options SearchOptions) (*trial, error) {
+func newTrial(design *spec.Design, faults machine.Faults, options Options) (*trial, error) {
 	if options.MaxStates < 0 || options.MaxDepth < 0 || faults.Max != nil && *faults.Max < 0 {
 		return nil, errors.New("a bound on states, depth or faults cannot be negative")
 	}
 	m := machine.New(design.Compiled(), faults)
-	t := &trial{machine: m, options: options, report: &Report{Search: &SearchSummary{Subject: m.Design.Name}}}
-	var ids []string
-	for _, rule := range m.Rules {
-		ids = append(ids, rule.ID)
-		t.report.Rules = append(t.report.Rules, RuleResult{ID: rule.ID, Severity: Severity(rule.Severity), Description: rule.Description})
-	}
-	if len(ids) == 0 {
-		return nil, errors.New("no rule is in force, so nothing would be checked")
-	}
-	if err := suggest.FirstUnknown("required rule", options.Require, ids); err != nil {
-		return nil, err
-	}
-	return t, nil
+	report, err := verdict.NewBuilder(m.Rules, options.criteria())
+	report.Search = &verdict.SearchSummary{Subject: m.Design.Name}
+	return &trial{machine: m, options: options, report: report}, err
 }
 
 // start returns the run of no moves, or nil after an error.
@@ -52,16 +43,8 @@ func (t *trial) start() []machine.Step {
 }
 
 func (t *trial) fail(err error) {
-	t.report.Errors = append(t.report.Errors, Problem{Message: err.Error()})
-	t.doubt("an expression of the design failed")
-}
-
-func (t *trial) doubt(format string, args ...any) {
-	t.report.Doubts = append(t.report.Doubts, fmt.Sprintf(format, args...))
-}
-
-func (t *trial) remark(format string, args ...any) {
-	t.report.Search.Remarks = append(t.report.Search.Remarks, fmt.Sprintf(format, args...))
+	t.report.Errors = append(t.report.Errors, verdict.Problem{Message: err.Error()})
+	t.report.Doubt("an expression of the design failed")
 }
 
 func (t *trial) bounds() search.Options {
@@ -111,7 +94,7 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 		t.addUnreached(result.Triggered)
 	}
 	if result.FaultsOnly && t.machine.Design.Done != nil && len(t.report.Findings) == 0 {
-		t.remark("In some state the design is not done and only faults are enabled. That is no deadlock; --fault-matrix asks if it can finish.")
+		t.report.Remark("In some state the design is not done and only faults are enabled. That is no deadlock; --fault-matrix asks if it can finish.")
 	}
 	return result
 }
@@ -134,15 +117,15 @@ func (t *trial) explainStop(result search.Result, bounds search.Options) {
 	case search.Failed:
 		t.fail(result.Err)
 	case search.Interrupted:
-		t.doubt("interrupted after %d states, at depth %d", result.States, result.Depth)
+		t.report.Doubt("interrupted after %d states, at depth %d", result.States, result.Depth)
 	case search.OutOfPatience:
-		t.remark("The search stopped early, so more rules may be violated. With --max-states it goes on.")
+		t.report.Remark("The search stopped early, so more rules may be violated. With --max-states it goes on.")
 	case search.AtMaxStates:
-		t.doubt("there are more than %d states (--max-states); %s", bounds.MaxStates, growthText(result.Growing))
+		t.report.Doubt("there are more than %d states (--max-states); %s", bounds.MaxStates, growthText(result.Growing))
 	case search.AtMaxDepth:
-		t.doubt("some runs go on past %d steps (--max-depth); %s", bounds.MaxDepth, growthText(result.Growing))
+		t.report.Doubt("some runs go on past %d steps (--max-depth); %s", bounds.MaxDepth, growthText(result.Growing))
 	case search.AtMaxBytes:
-		t.doubt("the states take about %d MiB (--max-states lifts this bound); %s", bounds.MaxBytes>>20, growthText(result.Growing))
+		t.report.Doubt("the states take about %d MiB (--max-states lifts this bound); %s", bounds.MaxBytes>>20, growthText(result.Growing))
 	}
 }
 
@@ -160,17 +143,16 @@ func growthText(growing []search.Growth) string {
 
 // add reports a counterexample, unless its rule has one.
 func (t *trial) add(found machine.Counterexample) {
-	if rule := t.report.rule(found.Rule.ID); rule.Findings == 0 {
-		rule.Findings++
-		t.report.Findings = append(t.report.Findings, t.finding(found))
+	if t.report.Rule(found.Rule.ID).Findings == 0 {
+		t.report.Add(t.finding(found))
 	}
 }
 
-func (t *trial) finding(found machine.Counterexample) Finding {
+func (t *trial) finding(found machine.Counterexample) verdict.Finding {
 	rule := found.Rule
-	finding := Finding{Rule: rule.ID, Severity: Severity(rule.Severity), Message: found.Message, File: rule.Position.FileName(), Line: rule.Position.Line}
+	finding := verdict.Finding{Rule: rule.ID, Severity: verdict.Severity(rule.Severity), Message: found.Message, File: rule.Position.FileName(), Line: rule.Position.Line}
 	if len(found.Evidence) > 0 {
-		finding = newFinding(found.Violation, finding.Severity)
+		finding = judge.Finding(found.Violation)
 	}
 	if finding.Steps = t.steps(found.Run); len(found.Run) == 1 {
 		finding.Message += ", in the initial state"
@@ -178,20 +160,14 @@ func (t *trial) finding(found machine.Counterexample) Finding {
 	return finding
 }
 
-func (t *trial) steps(run []machine.Step) []Step {
-	steps := []Step{}
+func (t *trial) steps(run []machine.Step) []verdict.Step {
+	steps := []verdict.Step{}
 	for i := 1; i < len(run); i++ {
-		step := Step{Action: run[i].Action.Name, Args: run[i].NamedArgs(), Fault: run[i].Action.Fault, Events: run[i].Events}
+		step := verdict.Step{Action: run[i].Action.Name, Args: run[i].NamedArgs(), Fault: run[i].Action.Fault, Events: run[i].Events}
 		for _, change := range t.machine.Changes(run[i-1].State, run[i].State) {
-			step.Changes = append(step.Changes, Change(change))
+			step.Changes = append(step.Changes, verdict.Change(change))
 		}
 		steps = append(steps, step)
 	}
 	return steps
-}
-
-func (t *trial) conclude() *Report {
-	t.report.requireTriggered(t.options.Require)
-	t.report.Verdict = verdictOf(t.report, t.options.FailOn)
-	return t.report
 }

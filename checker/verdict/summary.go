@@ -1,4 +1,4 @@
-package checker
+package verdict
 
 // SearchSummary says how much a search covered.
 type SearchSummary struct {

@@ -1,4 +1,4 @@
-package checker
+package restore
 
 import (
 	"cmp"
@@ -8,7 +8,10 @@ import (
 	"sync"
 
 	"github.com/reentry/reentry/checker/internal/history"
+	"github.com/reentry/reentry/checker/internal/remarks"
+	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/spec/builtin"
@@ -27,9 +30,8 @@ var restoreRules = sync.OnceValue(func() *monitor.Program {
 
 // restorer is the sink of one unit.
 type restorer struct {
-	remarks
-	options RestoreOptions
-	monitor *monitor.Monitor
+	remarks.Remarks
+	options Options
 	byName  map[string]*restoring
 	threads []*restoring
 }
@@ -38,8 +40,8 @@ type restorer struct {
 type restoring struct {
 	name, host, version string
 	history             history.History
-	state               monitor.State
-	violations          []monitor.Violation
+	judge               *judge.Judge
+	violations          []verdict.Finding
 	// replays maps the id of a prompt that repeats an undone one to what the rule said.
 	replays      map[string]string
 	missingBases []string
@@ -49,30 +51,29 @@ type restoring struct {
 	blindIn string
 }
 
-func restoreUnit(report *RestoreReport, unit logfile.Unit, options RestoreOptions) {
-	r := &restorer{options: options, monitor: restoreRules().Monitor(), byName: map[string]*restoring{}}
-	r.monitor.Redact = options.Redact
+func restoreUnit(report *Report, unit logfile.Unit, options Options) {
+	r := &restorer{options: options, byName: map[string]*restoring{}}
 	err := unit.Read(logfile.Options{Gate: true, Version: options.Version, Thread: options.Thread, Cursor: options.Cursor}, r)
-	r.fail(err)
+	r.Fail(err)
 	for _, t := range r.threads {
 		switch {
 		case err != nil:
 		case t.blindIn != "" && (t.cursor == nil || t.cursor.OK):
-			r.fail(fmt.Errorf("%s: this log cannot show what a restart restores; add the stored log of thread %s", t.blindIn, t.name))
+			r.Fail(fmt.Errorf("%s: this log cannot show what a restart restores; add the stored log of thread %s", t.blindIn, t.name))
 		case options.Cursor != "" && t.cursor == nil && t.missingBases == nil:
-			r.fail(fmt.Errorf("the logs of thread %q do not say whether the cursor %q resolves", t.name, options.Cursor))
+			r.Fail(fmt.Errorf("the logs of thread %q do not say whether the cursor %q resolves", t.name, options.Cursor))
 		case t.showsNothing() && options.Thread == "":
 		case t.showsNothing():
-			r.fail(fmt.Errorf("the trace of thread %q has no prompt, so it cannot show what a restart restores", t.name))
+			r.Fail(fmt.Errorf("the trace of thread %q has no prompt, so it cannot show what a restart restores", t.name))
 		case options.Version != "" && t.version != options.Version && t.blindIn == "":
-			r.fail(fmt.Errorf("a trace cannot show what release %q would restore; name the agent's own logs of thread %q", options.Version, t.name))
+			r.Fail(fmt.Errorf("a trace cannot show what release %q would restore; name the agent's own logs of thread %q", options.Version, t.name))
 		default:
-			t.violations = append(t.violations, r.monitor.Open(&t.state)...)
+			t.violations = append(t.violations, t.judge.Open()...)
 			report.Threads = append(report.Threads, t.conclude(options.Redact))
 		}
 	}
-	report.Errors = append(report.Errors, r.errors...)
-	report.Warnings = append(report.Warnings, r.allWarnings()...)
+	report.Errors = append(report.Errors, r.Errors...)
+	report.Warnings = append(report.Warnings, r.Warnings()...)
 }
 
 // Emit implements logfile.Sink.
@@ -86,15 +87,15 @@ func (r *restorer) Emit(emitted *events.Event) {
 	}
 	t := r.byName[emitted.Thread]
 	if t == nil {
-		t = &restoring{name: emitted.Thread, replays: map[string]string{}}
+		t = &restoring{name: emitted.Thread, replays: map[string]string{}, judge: judge.New(restoreRules(), judge.Options{Redact: r.options.Redact})}
 		r.byName[t.name], r.threads = t, append(r.threads, t)
 	}
 	event := *emitted
 	event.Measure()
 	t.history.Apply(&event)
 	t.note(event, r.options.Cursor)
-	violations, err := r.monitor.Step(&t.state, &event)
-	r.fail(err)
+	violations, err := t.judge.Step(&event)
+	r.Fail(err)
 	for _, violation := range violations {
 		if event.Kind == events.PromptRecorded {
 			t.replays[event.ID] = violation.Message

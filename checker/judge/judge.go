@@ -1,0 +1,146 @@
+// Package judge turns events into findings, one event at a time. Every command
+// that applies rules to a trace does it through a Judge.
+package judge
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+var lastProgram atomic.Pointer[monitor.Program]
+
+// Link joins the rules of policies. It reuses the last program if it can, since
+// planning one costs more than checking a short trace, and a test may check thousands.
+func Link(policies []*spec.Policy) (*monitor.Program, error) {
+	policies, err := spec.Select(policies, spec.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	var rules []*policy.Rule
+	for _, p := range policies {
+		rules = append(rules, p.Compiled().Rules...)
+	}
+	same := func(a, b *policy.Rule) bool { return a.Severity == b.Severity && slices.Equal(a.Checks, b.Checks) }
+	program := lastProgram.Load()
+	if program == nil || !slices.EqualFunc(program.Rules, rules, same) {
+		program = monitor.Link(rules)
+		lastProgram.Store(program)
+	}
+	return program, nil
+}
+
+// Options say what a Judge keeps and shows.
+type Options struct {
+	// Redact keeps the conversation's text out of findings.
+	Redact bool
+	// Explain has the monitor note what each event changed.
+	Explain bool
+	// Long lets the judge move what it remembers to a temporary file. Such a judge
+	// must be closed, and cannot Try.
+	Long bool
+}
+
+// Judge follows one trace, on one goroutine at a time. It keeps what the rules
+// remember, and neither the events nor the findings.
+type Judge struct {
+	// Monitor has the counts of triggers, and what the latest event changed.
+	Monitor *monitor.Monitor
+
+	program *monitor.Program
+	state   *monitor.State
+	seen    occurrences
+}
+
+// New returns a judge at the start of a trace.
+func New(program *monitor.Program, options Options) *Judge {
+	j := &Judge{Monitor: program.Monitor(), program: program, state: &monitor.State{}, seen: occurrences{}}
+	j.Monitor.Redact, j.Monitor.Explain = options.Redact, options.Explain
+	if options.Long {
+		j.state = monitor.NewLongState()
+	}
+	return j
+}
+
+// Step takes the next event, which it neither changes nor keeps, and returns the
+// findings that it causes. If an expression fails, the other rules still run.
+func (j *Judge) Step(event *events.Event) ([]verdict.Finding, error) {
+	violations, err := j.Monitor.Step(j.state, j.Measured(event))
+	return j.seen.findings(violations), err
+}
+
+// Measured returns the event as the rules see it: with the digest and length of its
+// text. Text that is still in the log is fetched only if a rule reads such text.
+func (j *Judge) Measured(event *events.Event) *events.Event {
+	wanted := event.Unread != nil && j.program.ReadsText()
+	if !wanted && (event.Text == "" || event.Digest != "" && event.Length != 0) {
+		return event
+	}
+	measured := *event
+	measured.Measure()
+	return &measured
+}
+
+// Try returns the findings that the events would cause if they came next, and
+// leaves the judge as it was. Its cost grows with what the rules remember.
+func (j *Judge) Try(next ...events.Event) (findings []verdict.Finding, err error) {
+	trial := New(j.program, Options{Redact: j.Monitor.Redact})
+	trial.state, trial.seen = j.state.Clone(), maps.Clone(j.seen)
+	for i := range next {
+		found, failure := trial.Step(&next[i])
+		findings, err = append(findings, found...), errors.Join(err, failure)
+	}
+	return findings, err
+}
+
+// Open returns a finding for each obligation that is still open, with the severity
+// of its rule. It leaves the judge as it was.
+func (j *Judge) Open() []verdict.Finding {
+	return maps.Clone(j.seen).findings(j.Monitor.Open(j.state))
+}
+
+// Undecided returns, by rule id, what the trace so far cannot show.
+func (j *Judge) Undecided() map[string]monitor.Gap { return j.program.Undecided(j.state) }
+
+// Threads counts the threads so far.
+func (j *Judge) Threads() int { return len(j.state.Threads()) }
+
+// Close frees what a long judge holds outside memory.
+func (j *Judge) Close() { j.state.Close() }
+
+// occurrences counts findings by what they are about, so that two alike get different fingerprints.
+type occurrences map[[sha256.Size]byte]int
+
+func (o occurrences) findings(violations []monitor.Violation) []verdict.Finding {
+	var findings []verdict.Finding
+	for _, v := range violations {
+		// A fingerprint leaves out files and lines, which change when a log moves or grows.
+		about := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", v.Rule.ID, v.Thread, v.Subject))
+		o[about]++
+		sum := sha256.Sum256(fmt.Append(about[:], o[about]))
+		finding := Finding(v)
+		finding.Fingerprint = hex.EncodeToString(sum[:12])
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// Finding words a violation that has evidence. It gives no fingerprint.
+func Finding(v monitor.Violation) verdict.Finding {
+	at := v.Evidence[len(v.Evidence)-1]
+	finding := verdict.Finding{Rule: v.Rule.ID, Severity: verdict.Severity(v.Rule.Severity), Message: v.Message, Thread: v.Thread, File: at.File, Line: at.Line}
+	for _, evidence := range v.Evidence {
+		finding.Evidence = append(finding.Evidence, verdict.Evidence(evidence))
+	}
+	return finding
+}
