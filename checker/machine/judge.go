@@ -96,15 +96,21 @@ func (m *Machine) broken(invariant int, s *State) Violation {
 	return Violation{Rule: m.Rules[m.Rule(source.Rule)], Check: invariant, Message: m.Design.Message(source, s.Values)}
 }
 
-// Open returns the `eventually` obligations that a state leaves open, each as the
-// violation that it is if it can no longer be met.
-func (m *Machine) Open(s *State) []Violation {
+// Owed returns the `eventually` and `leads to` obligations that a state leaves
+// open, each as the violation that it is if it is never met.
+func (m *Machine) Owed(s *State) []Violation {
 	open := m.monitor.Open(s.Memory)
 	for i, invariant := range m.Invariants {
 		if invariant.Form == sentence.Eventually && s.Obligations[i] == sentence.Open {
 			open = append(open, m.broken(i, s))
 		}
 	}
+	return open
+}
+
+// Open is Owed, worded for a state from which they can no longer be met.
+func (m *Machine) Open(s *State) []Violation {
+	open := m.Owed(s)
 	for i := range open {
 		open[i].Message += " (from here it can no longer be met)"
 	}
@@ -128,8 +134,28 @@ func (m *Machine) Stuck(s *State) ([]Violation, error) {
 
 // Awaits reports whether any rule in force has the form "A implies eventually B".
 func (m *Machine) Awaits() bool {
-	return slices.ContainsFunc(m.Invariants, func(i *design.Invariant) bool { return i.Form == sentence.Eventually }) ||
-		slices.ContainsFunc(m.Rules, func(rule *policy.Rule) bool {
-			return slices.ContainsFunc(rule.Checks, func(c *policy.Check) bool { return c.Form == sentence.Eventually })
-		})
+	return len(m.rulesWith(func(s sentence.Sentence) bool { return s.Form == sentence.Eventually && !s.LeadsTo })) > 0
+}
+
+// LivenessRules returns the ids of the rules in force that have the form "A leads to B".
+func (m *Machine) LivenessRules() []string {
+	return m.rulesWith(func(s sentence.Sentence) bool { return s.LeadsTo })
+}
+
+func (m *Machine) rulesWith(wanted func(sentence.Sentence) bool) (ids []string) {
+	for _, rule := range m.Rules {
+		if slices.ContainsFunc(m.Invariants, func(i *design.Invariant) bool { return i.Rule == rule.ID && wanted(i.Sentence) }) ||
+			slices.ContainsFunc(rule.Checks, func(c *policy.Check) bool { return wanted(c.Sentence) }) {
+			ids = append(ids, rule.ID)
+		}
+	}
+	return ids
+}
+
+// LeadsTo reports whether an obligation must be met in every fair run, and not merely stay possible.
+func (m *Machine) LeadsTo(o Obligation) bool {
+	if checks := m.Rules[m.Rule(o.Rule)].Checks; len(checks) > 0 {
+		return checks[o.Check].LeadsTo
+	}
+	return m.Invariants[o.Check].LeadsTo
 }

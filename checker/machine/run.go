@@ -10,6 +10,8 @@ type Counterexample struct {
 	Violation
 	// Run starts with the step of Start.
 	Run []Step
+	// Loop counts the last steps of Run that repeat for ever, which only those of a `leads to` rule do.
+	Loop int
 }
 
 // Extend takes an enabled move at the end of a run. An error is an *Error.

@@ -20,6 +20,7 @@ func (p *parser) action(e *entry) *Action {
 		e.key.Failf("%q cannot be the name of an action", e.name).WithHint("use letters, digits and _ - .")
 	}
 	action := &Action{Name: e.name, Fault: e.fields.Get("fault").Bool()}
+	action.Fair = fairness(e, action.Fault)
 	scope := maps.Clone(p.scope)
 	action.Each = p.choices(scope, e.fields.Get("each"))
 	effects := maps.Clone(scope)

@@ -66,6 +66,7 @@ type Variable struct {
 type Action struct {
 	Name  string
 	Fault bool
+	Fair  Fairness
 	Each  []Choice
 	// Instances holds each way to bind the fixed choices.
 	Instances [][]Binding

@@ -113,12 +113,15 @@ func namedItems(list source.Node, what, nameKey string, keys []string) section {
 	return items
 }
 
+// behaviourKeys are the keys of an action that an amendment cannot give.
+var behaviourKeys = []string{"fault", "each", "when", "do", "emit"}
+
 func (m *merged) addAction(action *entry) {
-	if !slices.ContainsFunc([]string{"also_when", "also_do", "also_emit"}, action.value.Has) {
+	if !slices.ContainsFunc([]string{"also_when", "also_do", "also_emit"}, action.value.Has) && !setsOnlyFairness(action) {
 		m.actions.put(action)
 		return
 	}
-	for _, key := range []string{"fault", "each", "when", "do", "emit"} {
+	for _, key := range behaviourKeys {
 		if action.value.Has(key) {
 			action.fields.Get(key).Failf("%q cannot stand beside also_when, also_do or also_emit", key).
 				WithHint("either amend the action with those alone, or give the whole of it again")

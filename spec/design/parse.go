@@ -23,7 +23,7 @@ var (
 		"state", "define", "actions", "done", "rules", "sometimes", "tests",
 	}
 	VariableKeys = []string{"type", "init"}
-	ActionKeys   = []string{"name", "description", "fault", "each", "when", "do", "emit", "also_when", "also_do", "also_emit"}
+	ActionKeys   = []string{"name", "description", "fault", "fair", "each", "when", "do", "emit", "also_when", "also_do", "also_emit"}
 	EventKeys    = append([]string{"kind", "each", "when", "attrs"}, slices.Sorted(maps.Keys(setters))...)
 	RuleKeys     = []string{"id", "severity", "description", "each", "invariant", "message"}
 	TestKeys     = []string{"name", "set", "max_faults", "expect", "states", "steps"}
