@@ -16,11 +16,30 @@ import (
 // An error skips the record.
 type Preparer interface{ Prepare() error }
 
+// Span says which bytes of the scanned text hold a record.
+type Span struct {
+	Offset int64
+	Size   int
+}
+
+// Located is a record that is told its span, before any Prepare. Embedding a Location makes one.
+type Located interface{ Locate(Span) }
+
+// Location holds the span of the record that embeds it.
+type Location struct{ span Span }
+
+// Locate implements Located.
+func (l *Location) Locate(span Span) { l.span = span }
+
+// Span returns where the record lies.
+func (l *Location) Span() Span { return l.span }
+
 var errNotObject = errors.New("not a JSON object")
 
 // batch is one chunk of lines and the records in it.
 type batch[T any] struct {
 	text    []byte
+	offset  int64
 	lines   int
 	entries []entry[T]
 	skimmer skimmer
@@ -46,8 +65,9 @@ func (b *batch[T]) reset() {
 	b.text, b.skimmer.text, b.lines, b.entries = nil, nil, 0, b.entries[:0]
 }
 
-func (b *batch[T]) start(text []byte, inBackground bool) {
-	if b.text = text; inBackground {
+func (b *batch[T]) start(text []byte, offset int64, inBackground bool) {
+	b.text, b.offset = text, offset
+	if inBackground {
 		b.decoded.Go(b.decodeAll)
 	} else {
 		b.decodeAll()
@@ -55,7 +75,10 @@ func (b *batch[T]) start(text []byte, inBackground bool) {
 }
 
 func (b *batch[T]) decodeAll() {
-	for line := range bytes.Lines(b.text) {
+	// Unlike bytes.Lines, Cut leaves each line the capacity that decode goes by.
+	for rest := b.text; len(rest) > 0; {
+		var line []byte
+		line, rest, _ = bytes.Cut(rest, []byte{'\n'})
 		b.lines++
 		b.decodeLine(bytes.TrimSpace(line))
 	}
@@ -103,6 +126,10 @@ func (b *batch[T]) decode(text []byte) error {
 	e.line, e.err = b.lines, errNotObject
 	if text[0] == '{' {
 		e.err = b.skimmer.decode(text, &e.record)
+	}
+	if record, ok := any(&e.record).(Located); ok {
+		// The text is a slice of the batch's, so their capacities differ by its offset.
+		record.Locate(Span{Offset: b.offset + int64(cap(b.text)-cap(text)), Size: len(text)})
 	}
 	if record, ok := any(&e.record).(Preparer); ok && e.err == nil {
 		e.err = record.Prepare()

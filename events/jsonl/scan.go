@@ -39,7 +39,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 	source := chunker{reader: r, size: firstChunkSize}
 	var queue []*batch[T]
 	spare := sparesOf[T]()
-	lines := 0
+	lines, offset := 0, int64(0)
 	for cores := runtime.GOMAXPROCS(0); ; {
 		ahead := 1
 		if source.size == chunkSize {
@@ -47,7 +47,9 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 		}
 		for len(queue) < ahead && source.err == nil && !holdsLongLine(queue) {
 			next := spare.Get().(*batch[T])
-			next.start(source.next(), ahead > 1)
+			text := source.next()
+			next.start(text, offset, ahead > 1)
+			offset += int64(len(text))
 			queue = append(queue, next)
 		}
 		if len(queue) == 0 {

@@ -32,6 +32,7 @@ type File struct {
 	Named bool
 
 	reached atomic.Int64
+	decoded decodedCopy
 }
 
 // Reached returns how far the latest scan has come, in bytes of Size.

@@ -1,0 +1,83 @@
+package conversation
+
+import (
+	"slices"
+
+	"github.com/reentry/reentry/events"
+)
+
+// Calls follows the recorded calls that have no result yet.
+type Calls struct {
+	open map[string]openCall
+	// compactedAt is the newest item at the time of the last compaction.
+	compactedAt Index
+}
+
+type openCall struct {
+	item Index
+	name string
+}
+
+func (c *Calls) take(i Index, item *Item) {
+	switch {
+	case item.Kind == events.Result:
+		delete(c.open, item.Call)
+	case item.Kind == events.Call && c.open == nil:
+		c.open = map[string]openCall{item.Call: {i, item.Name}}
+	case item.Kind == events.Call:
+		c.open[item.Call] = openCall{i, item.Name}
+	}
+}
+
+// Open returns the call with an id and the name of its tool, until its result is
+// recorded. Otherwise it returns no item.
+func (c *Calls) Open(id string) (call Index, name string) { return c.open[id].item, c.open[id].name }
+
+// GiveUp returns the calls that have no result, oldest first, and waits for them no longer.
+func (c *Calls) GiveUp() []Index {
+	var calls []Index
+	for _, call := range c.open {
+		calls = append(calls, call.item)
+	}
+	clear(c.open)
+	slices.Sort(calls)
+	return calls
+}
+
+// Preserved reports whether a call was carried across a compaction, and has no result yet.
+func (c *Conversation) Preserved(id string) bool {
+	call, _ := c.Calls.Open(id)
+	return call != 0 && call <= c.Calls.compactedAt && c.Has(call)
+}
+
+// Unpaired returns the calls in a list that have no result there, and the results that have no call.
+func (t *Items) Unpaired(list []Index) []Index {
+	type half struct {
+		call   string
+		isCall bool
+	}
+	var halves []Index
+	found := map[half]bool{}
+	for _, i := range list {
+		if kind := t.Kind(i); (kind == events.Call || kind == events.Result) && t.Call(i) != "" {
+			halves, found[half{t.Call(i), kind == events.Call}] = append(halves, i), true
+		}
+	}
+	return slices.DeleteFunc(halves, func(i Index) bool { return found[half{t.Call(i), t.Kind(i) != events.Call}] })
+}
+
+// ReportUnpaired emits tool.unpaired for each call or result in a list that lacks its
+// other half there. A call that is still open is no such one.
+func (c *Conversation) ReportUnpaired(list []Index, cause Cause) {
+	for _, i := range c.Items.Unpaired(list) {
+		item := c.Items.At(i)
+		if call, _ := c.Calls.Open(item.Call); call != 0 && item.Kind == events.Call {
+			continue
+		}
+		c.out.event = events.Event{
+			Kind: events.ToolUnpaired, ID: item.Call, Name: item.Name,
+			Reason: cause.Reason, Detail: cause.Detail, File: cause.File, Line: cause.Line,
+		}
+		c.out.finish(&cause, Unpaired, i)
+	}
+}
