@@ -10,6 +10,7 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/interpreter"
 
@@ -33,7 +34,11 @@ func (s Scope) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
 		if symbol, ok := operators.FindReverse(name); ok && symbol != "" {
 			name = symbol
 		}
-		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint("make the types agree; int(x) and string(x) convert")
+		hint := "make the types agree; int(x) and string(x) convert"
+		if name == operators.Index && s["event.kind"] != nil {
+			name, hint = "[...]", "it takes a list, a map, or a register that has a key"
+		}
+		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint(hint)
 	} else if message, ok := strings.CutPrefix(issue.Message, "Syntax error: "); ok {
 		message, _, _ = strings.Cut(message, " expecting ")
 		at.Failf("not valid CEL: %s", strings.ReplaceAll(message, "'<EOF>'", "at the end")).WithHint(syntaxHint(message))
@@ -88,6 +93,9 @@ func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast
 // members returns the names without a dot, and the fields of owner.
 func (s Scope) members(owner string) (names, fields []string) {
 	for name := range s {
+		if strings.HasSuffix(name, ByKey("")) {
+			continue
+		}
 		if field, ok := strings.CutPrefix(name, owner+"."); ok {
 			fields = append(fields, field)
 		} else if !strings.Contains(name, ".") {
@@ -115,12 +123,22 @@ func (e *Expr) failure(err error) error {
 	at := e.Text.At(0)
 	if cause, ok := errors.AsType[*types.Err](err); ok && cause.NodeID() != 0 {
 		at = e.position(cause.NodeID())
+		if strings.Contains(err.Error(), "overflow") && e.subtractsTimes(cause.NodeID()) {
+			return at.Errorf("one of these times is not set, so there is no duration between them").
+				WithHint("an event may have no time, and a register has none until it is set; test first, as in t.getFullYear() > 1")
+		}
 	}
 	failure := at.Errorf("%v", err)
 	if strings.HasPrefix(err.Error(), "no such key") {
 		failure.WithHint(`test for the key first, as in has(m.key) or "key" in m`)
 	}
 	return failure
+}
+
+// subtractsTimes reports whether a node is the difference of two times. That overflows
+// only if they are three centuries apart, as they are when one of them is the zero time.
+func (e *Expr) subtractsTimes(id int64) bool {
+	return slices.Contains(e.AST.NativeRep().GetOverloadIDs(id), overloads.SubtractTimestampTimestamp)
 }
 
 func (e *Expr) position(id int64) source.Position {

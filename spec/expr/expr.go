@@ -13,26 +13,6 @@ import (
 	"github.com/reentry/reentry/spec/source"
 )
 
-// maxCost is the most that one evaluation may cost, in cel-go's units of about
-// one operation. cel-go takes time that is quadratic in a loop's length to count
-// it, so a higher limit would take seconds to reach.
-const maxCost = 100_000
-
-// ErrCostly is the cause of an evaluation that goes over maxCost.
-var ErrCostly = fmt.Errorf("the expression costs more than the limit of %d operations", maxCost)
-
-// searchCost charges a search by the KiB. At cel-go's own price, a few patterns
-// tried on one large tool call would reach the limit.
-type searchCost struct{}
-
-func (searchCost) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint64 {
-	if function != "matches" && function != "contains" || len(args) == 0 {
-		return nil
-	}
-	text, _ := args[0].(types.String)
-	return new(uint64(1 + len(text)>>10))
-}
-
 // Expr is a type-checked expression. It is safe for concurrent use.
 type Expr struct {
 	Text source.Text
@@ -42,19 +22,21 @@ type Expr struct {
 	AST   *cel.Ast
 
 	variable bool
+	costly   bool
 	program  cel.Program
 	partial  func() (cel.Program, error)
 }
 
-func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string, mayBeCostly bool) (*Expr, error) {
+func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string) (*Expr, error) {
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
-	// Counting slows an evaluation severalfold, so it is left out where it cannot matter.
-	if mayBeCostly {
-		options = append(options, cel.CostLimit(maxCost), cel.CostTracking(searchCost{}))
+	// Counting slows an evaluation, so it is left out where it cannot matter.
+	prices := chargesOf(ast)
+	if prices != nil {
+		options = append(options, cel.CustomDecoratorV2(prices.decorate))
 	}
 	program, err := env.Program(ast, options...)
 	return &Expr{
-		Text: text, Type: ast.OutputType(), Reads: reads, AST: ast, program: program,
+		Text: text, Type: ast.OutputType(), Reads: reads, AST: ast, program: program, costly: prices != nil,
 		variable: len(reads) == 1 && strings.TrimSpace(text.String()) == reads[0],
 		partial: sync.OnceValues(func() (cel.Program, error) {
 			return env.Program(ast, append(options, cel.EvalOptions(cel.OptPartialEval))...)
@@ -67,7 +49,7 @@ func (e *Expr) IsVariable() bool { return e.variable }
 
 // Eval evaluates the expression. An error is a *source.Error at its position.
 func (e *Expr) Eval(variables cel.Activation) (ref.Val, error) {
-	value, _, err := e.program.Eval(variables)
+	value, _, err := e.program.Eval(e.metered(variables))
 	if err != nil {
 		return nil, e.failure(err)
 	}
@@ -104,7 +86,7 @@ func (e *Expr) Fold(known map[string]any) ref.Val {
 	if err != nil {
 		return nil
 	}
-	value, _, err := program.Eval(variables)
+	value, _, err := program.Eval(e.metered(variables))
 	if err != nil || types.IsUnknown(value) {
 		return nil
 	}

@@ -78,6 +78,7 @@ func (s Scope) Compile(text source.Text, want *cel.Type) *Expr {
 		s.report(text, nil, issues.Errors()[0])
 		return nil
 	}
+	s.redirectLookups(parsed)
 	env, err := baseEnv().Extend(s.mentioned(parsed)...)
 	if err != nil {
 		text.At(0).Failf("%v", err)
@@ -92,7 +93,7 @@ func (s Scope) Compile(text source.Text, want *cel.Type) *Expr {
 		text.At(0).Failf("this is %s, where %s is needed", got, want).WithHint(mismatchHint(want))
 		return nil
 	}
-	compiled, err := newExpr(env, text, checked, s.reads(checked), mayBeCostly(checked))
+	compiled, err := newExpr(env, text, checked, s.reads(checked))
 	if err != nil {
 		text.At(0).Failf("%v", err)
 		return nil
@@ -123,14 +124,6 @@ func (s Scope) reads(checked *cel.Ast) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// mayBeCostly reports whether the expression loops or builds large values.
-func mayBeCostly(checked *cel.Ast) bool {
-	return slices.ContainsFunc(descendants(checked), func(node ast.NavigableExpr) bool {
-		return node.Kind() == ast.ComprehensionKind ||
-			node.Kind() == ast.CallKind && slices.Contains([]string{"lists.range", "replace", "join"}, node.AsCall().FunctionName())
-	})
 }
 
 func descendants(tree *cel.Ast) []ast.NavigableExpr {
