@@ -20,14 +20,23 @@ func Check(t rapid.TB, subject Subject, options Options) {
 		t.Fatalf("properties: %v", err)
 		return
 	}
+	requirePass(t, result)
+}
+
+func requirePass(t rapid.TB, result *checker.Report) {
+	t.Helper()
+	if result.Verdict == checker.Pass && len(result.Errors) == 0 {
+		t.Logf("\n%s", textOf(result))
+	} else {
+		t.Fatalf("\n%s", textOf(result))
+	}
+}
+
+func textOf(result *checker.Report) string {
 	var text strings.Builder
 	for _, problem := range result.Errors {
 		text.WriteString(report.InertLines("error: "+problem.String()) + "\n\n")
 	}
 	_ = report.Document{Report: result}.Write(&text, "text") // A Builder cannot fail.
-	if page := strings.TrimSpace(text.String()); result.Verdict == checker.Pass && len(result.Errors) == 0 {
-		t.Logf("\n%s", page)
-	} else {
-		t.Fatalf("\n%s", page)
-	}
+	return strings.TrimSpace(text.String())
 }

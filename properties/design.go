@@ -34,19 +34,36 @@ func (d *designSubject) graphFor(maxFaults *int) *graph.Graph {
 
 func sameBound(a, b *int) bool { return a == b || a != nil && b != nil && *a == *b }
 
-func (d *designSubject) fuzz(ctx context.Context, options Options) (*checker.Report, error) {
+func (d *designSubject) open(options Options) (*sample, error) {
 	g := d.graphFor(options.MaxFaults)
-	defer d.idle.Store(g)
-	m := g.Machine
-	s, err := newSample(m.Design.Name, m.Rules, options)
+	s, err := newSample(g.Machine.Design.Name, g.Machine.Rules, options)
 	if err != nil {
 		return nil, err
 	}
 	g.Begin()
-	plan := s.plan()
-	plan.Shortcut = g.Shortcut
-	fired := s.search(ctx, func(context.Context) (run, error) { return &designRun{g.Walk(), d.design, s}, nil }, plan)
+	s.source, s.plan.Shortcut = &designSource{d, g, s}, g.Shortcut
+	return s, nil
+}
 
+func (d *designSubject) replay(ctx context.Context, counterexample checker.Finding, options Options) (*checker.Report, error) {
+	bounds := checker.SearchOptions{MaxFaults: options.MaxFaults, FailOn: options.FailOn, Require: options.Require}
+	return checker.Replay(ctx, d.design, counterexample, bounds)
+}
+
+// designSource gives one sample its runs, as walks on a graph that it has to itself.
+type designSource struct {
+	subject *designSubject
+	graph   *graph.Graph
+	sample  *sample
+}
+
+func (d *designSource) start(context.Context) (run, error) {
+	return &designRun{d.graph.Walk(), d.subject.design, d.sample}, nil
+}
+
+func (d *designSource) conclude(fired map[string]int) *checker.Report {
+	defer d.subject.idle.Store(d.graph)
+	s, m := d.sample, d.graph.Machine
 	for _, action := range m.Design.Actions {
 		if fired[action.Name] == 0 {
 			s.report.Search.IdleActions = append(s.report.Search.IdleActions, action.Name)
@@ -56,7 +73,7 @@ func (d *designSubject) fuzz(ctx context.Context, options Options) (*checker.Rep
 	if result.Verdict != checker.Fail && !s.broken {
 		remarkOnUndecided(s, m)
 	}
-	return result, nil
+	return result
 }
 
 // remarkOnUndecided names what only a search of every state can tell.
@@ -84,7 +101,7 @@ type designRun struct {
 // Count implements explore.Counter.
 func (r *designRun) Count() {
 	r.AddTriggered(r.sample.triggered)
-	r.sample.effort += r.Fresh
+	r.sample.budget.spend(r.Len(), r.Fresh)
 	r.sample.broken = r.Err() != nil
 }
 

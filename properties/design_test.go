@@ -204,6 +204,19 @@ func TestTheDefaultIsFewerRunsOfALargeDesign(t *testing.T) {
 	}
 }
 
+func TestASampleOfAFewRunsIsNoPassUnlessItWasAskedFor(t *testing.T) {
+	wide := mustParse(t, `
+state: {x: 0, y: 0}
+actions: [{name: a, each: {i: lists.range(100), j: lists.range(100)}, do: [x = (x + i) % 100, y = (y + j) % 100]}]
+rules: [{id: r, invariant: "!(x == 57 && y == 31)"}]`)
+	if report := mustFuzz(t, wide, properties.Options{}); report.Verdict != checker.Inconclusive || !strings.Contains(fmt.Sprint(report.Doubts), "--runs") {
+		t.Errorf("got %s after %d runs", report.Verdict, report.Search.Runs)
+	}
+	if report := mustFuzz(t, wide, properties.Options{Runs: 2}); report.Verdict != checker.Pass {
+		t.Errorf("two runs on request give %s", report.Verdict)
+	}
+}
+
 func TestAnInterruptedSearchIsNoPass(t *testing.T) {
 	for _, c := range []struct {
 		design string

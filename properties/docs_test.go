@@ -12,7 +12,7 @@ import (
 	"github.com/reentry/reentry/spec"
 )
 
-// These three tests are shown in docs/fuzz.md.
+// These tests are shown in docs/fuzz.md.
 
 func TestDesign(t *testing.T) {
 	design, err := spec.LoadDesign("testdata/notes.design.yaml", map[string]string{"wait_for_disk": "true"})
@@ -27,12 +27,22 @@ func TestChat(t *testing.T) {
 	properties.Check(t, properties.Implementation("chat", start, spec.Builtin()), properties.Options{})
 }
 
+func TestChatWithRapid(t *testing.T) {
+	start := func() (properties.System, error) { return &chat{careful: true}, nil }
+	properties.RapidCheck(t, properties.Implementation("chat", start, spec.Builtin()), properties.Options{})
+}
+
+func FuzzChat(f *testing.F) {
+	start := func() (properties.System, error) { return &chat{careful: true}, nil }
+	f.Add(make([]byte, 1000)) // Enough for a whole run.
+	f.Fuzz(rapid.MakeFuzz(properties.Property(properties.Implementation("chat", start, spec.Builtin()), properties.Options{})))
+}
+
 func TestChatFromAnyStart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sent := rapid.IntRange(0, 1000).Draw(t, "sent")
 		start := func() (properties.System, error) { return &chat{careful: true, sent: sent}, nil }
-		options := properties.Options{Seed: rapid.Uint64().Draw(t, "seed"), Runs: 10}
-		properties.Check(t, properties.Implementation("chat", start, spec.Builtin()), options)
+		properties.Property(properties.Implementation("chat", start, spec.Builtin()), properties.Options{})(t)
 	})
 }
 
@@ -47,9 +57,10 @@ func TestTheDocsShowWhatRunsHere(t *testing.T) {
 	careless := &recorder{TB: t}
 	properties.Check(careless, chatSubject(false), properties.Options{Runs: 20})
 	tested := map[string]string{
-		"go":   read("docs_test.go") + read("example_test.go"),
-		"yaml": read("testdata/notes.design.yaml"),
-		"text": careless.failed,
+		"go":     read("docs_test.go") + read("example_test.go"),
+		"yaml":   read("testdata/notes.design.yaml"),
+		"text":   careless.failed,
+		"python": read("program/examples/chat.py"),
 	}
 	page := read("../docs/fuzz.md")
 	for language, text := range tested {

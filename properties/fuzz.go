@@ -1,19 +1,24 @@
 // Package properties looks for interleavings that break a rule. It draws random
 // runs of a [Design], or of an [Implementation] in Go, with rapid, and shrinks
-// those that fail. Call [Check] from a test, or [Fuzz] for the report itself.
+// those that fail.
+//
+// There are two ways to run a subject. [Fuzz] does a whole search from a seed and
+// returns the report, with a counterexample for each broken rule; [Check] does that in
+// a test. [RapidCheck] and [Property] let rapid lead instead: one of its test cases is
+// one interleaving, so its shrinking, its fail files and `go test -fuzz` work on the
+// steps. Either way the same minimiser has the last word, and [Replay] takes the steps
+// of a counterexample again.
 //
 // Its sub-packages are shared with the command. They carry no compatibility
 // promise.
 package properties
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/reentry/reentry/checker"
-	"github.com/reentry/reentry/properties/internal/explore"
 )
 
 // The defaults of Options.
@@ -22,19 +27,15 @@ const (
 	DefaultSteps = 40
 )
 
-const (
-	mostSteps = 10_000
-	// defaultEffort is the number of distinct steps that ends a search without Runs.
-	// It is those that take time, and unlike a clock they are the same on any machine.
-	defaultEffort = 20_000
-)
+const mostSteps = 10_000
 
 // Options bound a search, and say what fails it. The zero Options are fit for use.
 type Options struct {
 	// Seed decides every run. The same Options give the same report.
 	Seed uint64
 	// Runs is the number of interleavings. Without it there are DefaultRuns, or
-	// fewer once they have taken about 20,000 distinct steps.
+	// fewer once they have taken about 20,000 distinct steps. If that leaves fewer
+	// than 100, the search is no pass.
 	Runs int
 	// Steps is the most steps in one run, up to 10,000. The default is DefaultSteps.
 	Steps int
@@ -65,7 +66,8 @@ func (o Options) validate() error {
 
 // Subject is what is fuzzed. [Design] and [Implementation] make one.
 type Subject interface {
-	fuzz(context.Context, Options) (*checker.Report, error)
+	open(Options) (*sample, error)
+	replay(context.Context, checker.Finding, Options) (*checker.Report, error)
 }
 
 // Fuzz tries random interleavings. Each violated rule gives one finding, with steps
@@ -75,22 +77,9 @@ type Subject interface {
 // error is for wrong options. An error of the subject ends the search, and is in the
 // report's Errors with the steps that led there.
 func Fuzz(ctx context.Context, subject Subject, options Options) (*checker.Report, error) {
-	if err := options.validate(); err != nil {
+	s, err := subject.open(options)
+	if err != nil {
 		return nil, err
 	}
-	return subject.fuzz(ctx, options)
-}
-
-// plan returns the search that the options ask for, and that ends when the sample has enough.
-func (s *sample) plan() explore.Options {
-	o := s.options
-	plan := explore.Options{
-		Seed: o.Seed, Runs: cmp.Or(o.Runs, DefaultRuns), Steps: cmp.Or(o.Steps, DefaultSteps),
-		Offset: max(o.Shard.Index-1, 0), Stride: o.Shard.Count, KeepGoing: true, VaryFaultRate: true,
-		Enough: func() bool { return s.broken || o.Runs == 0 && o.Shard.Count <= 1 && s.effort >= defaultEffort },
-	}
-	if o.Progress != nil {
-		plan.Progress = func(p explore.Progress) { o.Progress(p.Runs, p.Failures) }
-	}
-	return plan
+	return s.search(ctx), nil
 }

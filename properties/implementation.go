@@ -45,16 +45,25 @@ type implementation struct {
 	policies []*spec.Policy
 }
 
-// trial is one search of an implementation.
-type trial struct {
-	*sample
-	monitor *monitor.Monitor
+// systemSource gives one sample its runs, each on a new System.
+type systemSource struct {
+	sample    *sample
+	newSystem func() (System, error)
+	monitor   *monitor.Monitor
 	// offered has the names of the actions that were ever listed, and unknown the
 	// kinds of event that no policy knows.
 	offered, unknown map[string]bool
 }
 
-func (i *implementation) fuzz(ctx context.Context, options Options) (*checker.Report, error) {
+func (i *implementation) open(options Options) (*sample, error) {
+	source, err := i.source(options)
+	if err != nil {
+		return nil, err
+	}
+	return source.sample, nil
+}
+
+func (i *implementation) source(options Options) (*systemSource, error) {
 	policies, err := spec.Select(i.policies, spec.Selection{})
 	if err != nil {
 		return nil, err
@@ -67,15 +76,18 @@ func (i *implementation) fuzz(ctx context.Context, options Options) (*checker.Re
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{sample: s, monitor: monitor.Link(rules).Monitor(), offered: map[string]bool{}, unknown: map[string]bool{}}
-	plan := s.plan()
-	plan.MaxFaults = options.MaxFaults
-	fired := s.search(ctx, func(context.Context) (run, error) { return t.begin(i.start) }, plan)
+	source := &systemSource{s, i.start, monitor.Link(rules).Monitor(), map[string]bool{}, map[string]bool{}}
+	s.source, s.plan.MaxFaults = source, options.MaxFaults
+	return source, nil
+}
 
+func (t *systemSource) start(ctx context.Context) (run, error) { return t.begin(ctx) }
+
+func (t *systemSource) conclude(fired map[string]int) *checker.Report {
 	maps.DeleteFunc(t.offered, func(name string, _ bool) bool { return fired[name] > 0 })
-	s.report.Search.IdleActions = slices.Sorted(maps.Keys(t.offered))
+	t.sample.report.Search.IdleActions = slices.Sorted(maps.Keys(t.offered))
 	if len(t.unknown) > 0 {
-		s.remark("No policy knows these kinds of event: %s.", strings.Join(slices.Sorted(maps.Keys(t.unknown)), ", "))
+		t.sample.remark("No policy knows these kinds of event: %s.", strings.Join(slices.Sorted(maps.Keys(t.unknown)), ", "))
 	}
-	return s.conclude(), nil
+	return t.sample.conclude()
 }

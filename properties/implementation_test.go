@@ -158,3 +158,48 @@ func TestAFailureThatDoesNotRepeatSaysSo(t *testing.T) {
 		t.Errorf("got %s with %q", report.Verdict, report.Search.Remarks)
 	}
 }
+
+func TestCheckTakesARapidTest(t *testing.T) {
+	said := &transcript{TB: t}
+	rapid.Check(said, func(t *rapid.T) {
+		properties.Check(t, chatSubject(false), properties.Options{Seed: rapid.Uint64().Draw(t, "seed"), Runs: 10})
+	})
+	if !said.failed || !strings.Contains(said.text, "error[undone-stays-undone]") {
+		t.Error(said.text)
+	}
+}
+
+func TestLongRunsOfCheapStepsGoOnToASampleThatCanPass(t *testing.T) {
+	report := mustFuzz(t, always(emitting("restart", events.HistoryRestored), emitting("undo", events.PromptUndone)), properties.Options{Steps: 400})
+	if report.Search.Runs != 100 {
+		t.Errorf("got %s after %d runs", report.Verdict, report.Search.Runs)
+	}
+}
+
+func TestReplayOfAnImplementation(t *testing.T) {
+	for _, c := range []struct {
+		careful           bool
+		rule, steps, want string
+		options           properties.Options
+		says              string
+	}{
+		{false, "undone-stays-undone", "send undo restart send", "fail undone-stays-undone[send undo restart]", properties.Options{}, "still violates"},
+		{true, "undone-stays-undone", "send undo restart", "pass", properties.Options{}, "now holds"},
+		{true, "undone-stays-undone", "send undo undo", "pass", properties.Options{}, "step 3, undo, is no longer enabled"},
+		{true, "undone-stays-undone", "send undo reboot", "inconclusive", properties.Options{}, "no action reboot"},
+		{true, "of-old", "send undo restart", "inconclusive", properties.Options{}, "not in force"},
+		{false, "undone-stays-undone", "send undo restart", "inconclusive", properties.Options{MaxFaults: new(0)}, "past --max-faults"},
+	} {
+		saved := checker.Finding{Rule: c.rule}
+		for action := range strings.FieldsSeq(c.steps) {
+			saved.Steps = append(saved.Steps, checker.Step{Action: action})
+		}
+		report, err := properties.Replay(t.Context(), chatSubject(c.careful), saved, c.options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if said := fmt.Sprint(report.Search.Remarks, report.Doubts); outcome(report) != c.want || !strings.Contains(said, c.says) {
+			t.Errorf("%s: got %s with %s", c.steps, outcome(report), said)
+		}
+	}
+}

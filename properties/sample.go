@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,16 +17,28 @@ import (
 // sample turns the runs of one search into a report.
 type sample struct {
 	options Options
+	source  source
+	plan    explore.Options
 	report  *checker.Report
 	ids     []string
 	// triggered runs parallel to ids.
 	triggered []int
-	// effort counts the distinct steps so far, and broken is set by an error of the subject.
-	effort int
+	budget    budget
+	// broken is set by an error of the subject.
 	broken bool
 }
 
+// source is a subject's side of one sample.
+type source interface {
+	start(context.Context) (run, error)
+	// conclude completes the report, given how often each action fired. No run starts after it.
+	conclude(fired map[string]int) *checker.Report
+}
+
 func newSample(name string, rules []*policy.Rule, options Options) (*sample, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
 	if len(rules) == 0 {
 		return nil, errors.New("no rule is in force, so nothing would be checked")
 	}
@@ -38,7 +51,19 @@ func newSample(name string, rules []*policy.Rule, options Options) (*sample, err
 	if err := suggest.FirstUnknown("required rule", options.Require, s.ids); err != nil {
 		return nil, err
 	}
+	s.plan = explore.Options{
+		Seed: options.Seed, Runs: cmp.Or(options.Runs, DefaultRuns), Steps: cmp.Or(options.Steps, DefaultSteps),
+		Offset: max(options.Shard.Index-1, 0), Stride: options.Shard.Count, KeepGoing: true, VaryFaultRate: true,
+		Enough: func() bool { return s.broken || s.overBudget() },
+	}
+	if options.Progress != nil {
+		s.plan.Progress = func(p explore.Progress) { options.Progress(p.Runs, p.Failures) }
+	}
 	return s, nil
+}
+
+func (s *sample) overBudget() bool {
+	return s.options.Runs == 0 && s.options.Shard.Count <= 1 && s.budget.spent()
 }
 
 // run is one interleaving of a subject.
@@ -51,9 +76,9 @@ type run interface {
 	Err() error
 }
 
-// search adds the outcome of a plan to the report, and returns how often each action fired.
-func (s *sample) search(ctx context.Context, start explore.Start[run], plan explore.Options) map[string]int {
-	result, err := explore.Search(ctx, start, plan)
+// search does the runs of the plan.
+func (s *sample) search(ctx context.Context) *checker.Report {
+	result, err := explore.Search(ctx, s.source.start, s.plan)
 	s.report.Search.Runs, s.report.Search.Steps = result.Runs, result.Steps
 	for _, failure := range result.Failures {
 		s.add(ctx, failure)
@@ -68,9 +93,12 @@ func (s *sample) search(ctx context.Context, start explore.Start[run], plan expl
 	case result.Runs == 0:
 		s.doubt("no run falls in shard %d/%d", shard.Index, shard.Count)
 	case shard.Count > 1:
-		s.remark("This is shard %d/%d of %s.", shard.Index, shard.Count, report.Count(plan.Runs, "run"))
+		s.remark("This is shard %d/%d of %s.", shard.Index, shard.Count, report.Count(s.plan.Runs, "run"))
+	case s.overBudget() && !s.broken && result.Runs < leastRuns:
+		s.doubt("the steps are so costly that the default budget ended after %s, and a pass takes %d; set the budget with --runs",
+			report.Count(result.Runs, "run"), leastRuns)
 	}
-	return result.Fired
+	return s.source.conclude(result.Fired)
 }
 
 func (s *sample) add(ctx context.Context, failure explore.Failure[run]) {
@@ -78,20 +106,28 @@ func (s *sample) add(ctx context.Context, failure explore.Failure[run]) {
 		s.fail(failure.System.Err())
 		return
 	}
-	finding, err := failure.System.finding(ctx, failure.ID)
-	if err != nil {
-		s.fail(err)
-		return
-	}
-	s.report.Findings = append(s.report.Findings, finding)
-	s.report.Rules[slices.Index(s.ids, failure.ID)].Findings++
+	s.addFinding(ctx, failure.System, failure.ID)
 	switch {
-	case failure.Confirmed || failure.Minimal && ctx.Err() != nil:
+	case !s.found(failure.ID) || failure.Confirmed || failure.Minimal && ctx.Err() != nil:
 	case failure.Minimal:
 		s.remark("The same steps did not violate %s again, so something besides them decides the outcome.", failure.ID)
 	default:
 		s.remark("The search ended while shrinking %s, so some of its steps may be needless.", failure.ID)
 	}
+}
+
+func (s *sample) addFinding(ctx context.Context, failed run, id string) {
+	finding, err := failed.finding(ctx, id)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	s.report.Findings = append(s.report.Findings, finding)
+	s.report.Rules[slices.Index(s.ids, id)].Findings++
+}
+
+func (s *sample) found(id string) bool {
+	return slices.ContainsFunc(s.report.Findings, func(f checker.Finding) bool { return f.Rule == id })
 }
 
 func (s *sample) fail(err error) {

@@ -15,14 +15,17 @@ import (
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/properties/internal/child"
 	"github.com/reentry/reentry/properties/internal/explore"
 )
 
 // systemRun takes a System through one run, and judges its events.
 type systemRun struct {
-	trial  *trial
-	system System
-	memory monitor.State
+	source *systemSource
+	// stopped returns an error once the search has been told to end.
+	stopped func() error
+	system  System
+	memory  monitor.State
 	// actions and enabled run in parallel.
 	actions []Action
 	enabled []explore.Action
@@ -33,9 +36,9 @@ type systemRun struct {
 	err        error
 }
 
-func (t *trial) begin(start func() (System, error)) (run, error) {
-	r := &systemRun{trial: t, triggered: make([]int, len(t.ids))}
-	err := guarded(func() (err error) { r.system, err = start(); return err })
+func (t *systemSource) begin(ctx context.Context) (*systemRun, error) {
+	r := &systemRun{source: t, stopped: ctx.Err, triggered: make([]int, len(t.sample.ids))}
+	err := guarded(func() (err error) { r.system, err = t.newSystem(); return err })
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a run: %w", err)
 	}
@@ -72,7 +75,7 @@ func (r *systemRun) list() error {
 		for _, name := range slices.Sorted(maps.Keys(action.Args)) {
 			as.Args = append(as.Args, name+"="+strconv.Quote(action.Args[name]))
 		}
-		all, r.trial.offered[action.Name] = append(all, listed{action, as}), true
+		all, r.source.offered[action.Name] = append(all, listed{action, as}), true
 	}
 	slices.SortFunc(all, func(a, b listed) int {
 		if a.Name != b.Name {
@@ -106,12 +109,16 @@ func (r *systemRun) Apply(chosen explore.Action) ([]string, error) {
 	if r.err == nil {
 		r.err = guarded(r.list)
 	}
+	// Any other error is shrunk. For a hang, each try would take the whole time limit.
+	if errors.Is(r.err, child.ErrHung) || r.err != nil && r.stopped() != nil {
+		return nil, r.Err()
+	}
 	return r.failed(), nil
 }
 
 func (r *systemRun) judge(emitted []events.Event) error {
 	r.steps[len(r.steps)-1].Events = emitted
-	m := r.trial.monitor
+	m := r.source.monitor
 	m.Triggered = r.triggered
 	for i := range emitted {
 		event := &emitted[i]
@@ -124,7 +131,7 @@ func (r *systemRun) judge(emitted []events.Event) error {
 			return fmt.Errorf("a rule cannot be evaluated at a %s event:\n%w", event.Kind, err)
 		}
 		if !m.Understood() {
-			r.trial.unknown[string(event.Kind)] = true
+			r.source.unknown[string(event.Kind)] = true
 		}
 		r.violations = append(r.violations, violations...)
 	}
@@ -134,7 +141,7 @@ func (r *systemRun) judge(emitted []events.Event) error {
 // Finish implements explore.System.
 func (r *systemRun) Finish() ([]string, error) {
 	if r.violations = nil; r.err == nil && len(r.enabled) == 0 {
-		r.violations = r.trial.monitor.Open(&r.memory)
+		r.violations = r.source.monitor.Open(&r.memory)
 		for i := range r.violations {
 			r.violations[i].Message += " (no action is left to meet it)"
 		}
@@ -167,10 +174,10 @@ func (r *systemRun) Close() error {
 // are the same, so every step is a distinct one.
 func (r *systemRun) Count() {
 	for rule, times := range r.triggered {
-		r.trial.triggered[rule] += times
+		r.source.sample.triggered[rule] += times
 	}
-	r.trial.effort += len(r.steps)
-	r.trial.broken = r.err != nil
+	r.source.sample.budget.spend(len(r.steps), len(r.steps))
+	r.source.sample.broken = r.err != nil
 }
 
 func (r *systemRun) Err() error { return r.withSteps(r.err) }
@@ -187,7 +194,7 @@ func (r *systemRun) finding(_ context.Context, id string) (checker.Finding, erro
 	at := v.Evidence[len(v.Evidence)-1]
 	finding := checker.Finding{
 		Rule: id, Severity: checker.Severity(v.Rule.Severity), Message: v.Message,
-		Thread: v.Thread, File: at.File, Line: at.Line, Steps: r.steps,
+		Thread: v.Thread, File: at.File, Line: at.Line, Steps: slices.Clip(r.steps),
 	}
 	for _, evidence := range v.Evidence {
 		finding.Evidence = append(finding.Evidence, checker.Evidence(evidence))

@@ -11,6 +11,9 @@ import (
 	"github.com/mattn/go-shellwords"
 )
 
+// ErrHung is the cause of an error that comes of waiting too long for a program.
+var ErrHung = errors.New("the program hangs")
+
 // Words splits a command at spaces, and minds quotes and backslashes as a shell does.
 // It expands nothing, and refuses a pipe, a redirection or a second command.
 func Words(command string) ([]string, error) {

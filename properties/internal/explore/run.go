@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"pgregory.net/rapid"
 )
 
 // Run is one finished sequence of steps.
@@ -63,6 +65,14 @@ func (r *Run[S]) advance(next chooser) (failed []string, more bool, err error) {
 	r.offered = append(r.offered, enabled)
 	failed, err = r.System.Apply(action)
 	return failed, true, err
+}
+
+// Draw does one run whose steps t draws, so that rapid can shrink it, save it in a fail
+// file, or take it from a fuzzer's input. Only the failures that count end it. Of the
+// options it uses those that shape a run: Steps, MaxFaults, Weights and VaryFaultRate.
+func Draw[S System](t *rapid.T, start Start[S], opts Options, counts func(id string) bool) (Run[S], error) {
+	next := limitFaults(opts.MaxFaults, drawn(t, &opts))
+	return execute(t.Context(), start, next, func(id string, _ []Action) bool { return counts(id) })
 }
 
 // Replay takes the steps in order. It stops early at a step that is not enabled,

@@ -3,7 +3,6 @@ package explore
 import (
 	"context"
 	"slices"
-	"strconv"
 )
 
 // Options bound a search.
@@ -59,6 +58,18 @@ type Result[S System] struct {
 	Stopped bool
 }
 
+// Count adds a random run to the totals, and to the system's own.
+func (r *Result[S]) Count(run Run[S]) {
+	r.Runs++
+	r.Steps += len(run.Steps)
+	for _, step := range run.Steps {
+		r.Fired[step.Name]++
+	}
+	if counter, ok := System(run.System).(Counter); ok {
+		counter.Count()
+	}
+}
+
 // Failure is a run that breaks the rule ID.
 type Failure[S System] struct {
 	ID string
@@ -92,12 +103,11 @@ type search[S System] struct {
 }
 
 func (s *search[S]) sampleAll(ctx context.Context) error {
-	generator := plans(s.opts.Steps)
 	for number := s.opts.Offset; number < s.opts.Runs; number += max(s.opts.Stride, 1) {
 		if !s.opts.KeepGoing && len(s.result.Failures) > 0 || s.opts.Enough != nil && s.opts.Enough() {
 			break
 		}
-		if err := s.sample(ctx, generator.Example(int(hash(s.opts.Seed, strconv.Itoa(number))))); err != nil {
+		if err := s.sample(ctx, seeded(number, &s.opts)); err != nil {
 			return err
 		}
 	}
@@ -126,19 +136,12 @@ func (s *search[S]) shortcut(failure *Failure[S]) ([]Action, bool) {
 }
 
 // sample does one random run, and shrinks each new failure in it.
-func (s *search[S]) sample(ctx context.Context, p plan) error {
-	run, err := execute(ctx, s.start, limitFaults(s.opts.MaxFaults, p.chooser(&s.opts)), s.isNew)
+func (s *search[S]) sample(ctx context.Context, next chooser) error {
+	run, err := execute(ctx, s.start, limitFaults(s.opts.MaxFaults, next), s.isNew)
 	if err != nil {
 		return err
 	}
-	s.result.Runs++
-	s.result.Steps += len(run.Steps)
-	for _, step := range run.Steps {
-		s.result.Fired[step.Name]++
-	}
-	if counter, ok := System(run.System).(Counter); ok {
-		counter.Count()
-	}
+	s.result.Count(run)
 	s.report("", 0)
 
 	for _, id := range run.Failed {

@@ -7,6 +7,13 @@ import (
 	"slices"
 )
 
+// Minimise shrinks a run that breaks the rule id, as Search does with those that it finds.
+func Minimise[S System](ctx context.Context, start Start[S], opts Options, run Run[S], id string) (Failure[S], error) {
+	s, failure := search[S]{start: start, opts: opts}, Failure[S]{ID: id, Run: run}
+	err := s.shrink(ctx, &failure)
+	return failure, err
+}
+
 // shrink replaces the failure's run by shorter ones that break the same rule, then
 // confirms the last. No clock is involved, so the result is the same on any machine.
 func (s *search[S]) shrink(ctx context.Context, failure *Failure[S]) error {

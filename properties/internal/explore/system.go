@@ -26,6 +26,9 @@ func (a Action) String() string {
 	return a.Name + "(" + strings.Join(a.Args, ", ") + ")"
 }
 
+// GoString is how rapid logs a drawn action.
+func (a Action) GoString() string { return a.String() }
+
 // Is reports whether two actions have the same name and arguments.
 func (a Action) Is(b Action) bool { return a.Name == b.Name && slices.Equal(a.Args, b.Args) }
 

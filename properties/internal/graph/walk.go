@@ -51,6 +51,9 @@ func (w *Walk) withInitial(failed []string) []string {
 	return slices.Concat(w.edges[0].failed, failed)
 }
 
+// Len returns the number of moves taken.
+func (w *Walk) Len() int { return len(w.moves) }
+
 // Moves returns the moves taken.
 func (w *Walk) Moves() []machine.Move {
 	moves := make([]machine.Move, len(w.moves))
