@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/reentry/reentry/events/internal/native"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/parallel"
 )
 
 func hasLogName(path string) bool {
@@ -70,17 +68,10 @@ type candidate struct {
 
 // classifyAll looks at the candidates on all cores, and files them in their own order.
 func (in *Inputs) classifyAll() {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1) - 1); i < len(in.candidates); i = int(next.Add(1) - 1) {
-				c := &in.candidates[i]
-				c.group, c.err = in.classify(c.file)
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(in.candidates), func(i int) {
+		c := &in.candidates[i]
+		c.group, c.err = in.classify(c.file)
+	})
 	for _, c := range in.candidates {
 		switch {
 		case c.group != nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/reentry/reentry/events/parallel"
 	"github.com/reentry/reentry/spec/policy"
 )
 
@@ -53,11 +54,7 @@ func Policy(id string) (*policy.Policy, bool) {
 // All returns the built-in policies in the order of IDs.
 func All() []*policy.Policy {
 	policies := make([]*policy.Policy, len(IDs))
-	var compiling sync.WaitGroup
-	for i, id := range IDs {
-		compiling.Go(func() { policies[i] = compiled[id]() })
-	}
-	compiling.Wait()
+	parallel.Each(len(IDs), func(i int) { policies[i] = compiled[IDs[i]]() })
 	return policies
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/events/logs"
+	"github.com/reentry/reentry/events/parallel"
 	"github.com/reentry/reentry/spec"
 )
 
@@ -139,14 +140,7 @@ func (r *run) judgeAll(units []logfile.Unit, total *tally) *verdict.Report {
 	for i := range results {
 		results[i] = make(chan *sink, 1)
 	}
-	var next atomic.Int64
-	for range workers {
-		go func() {
-			for i := int(next.Add(1) - 1); i < len(units); i = int(next.Add(1) - 1) {
-				results[i] <- r.read(units[i])
-			}
-		}()
-	}
+	go parallel.Share(workers, len(units), func(_, i int) { results[i] <- r.read(units[i]) })
 	for _, result := range results {
 		s, earlier := <-result, len(total.Findings)
 		total.add(s)

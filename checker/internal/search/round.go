@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"github.com/reentry/reentry/events/parallel"
 )
 
 // The search goes in rounds. Workers expand the chunks of a round side by side,
@@ -196,16 +196,5 @@ func (s *search) admit(chunks []chunk) {
 
 // share runs numbered tasks on at most so many of the workers.
 func (s *search) share(tasks, most int, run func(w *worker, task int)) {
-	var next atomic.Int64
-	work := func(w *worker) {
-		for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
-			run(w, task)
-		}
-	}
-	var others sync.WaitGroup
-	for _, w := range s.workers[1:max(min(most, len(s.workers)), 1)] {
-		others.Go(func() { work(w) })
-	}
-	work(s.workers[0])
-	others.Wait()
+	parallel.Share(min(most, len(s.workers)), tasks, func(worker, task int) { run(s.workers[worker], task) })
 }

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/reentry/reentry/events/internal/codex/wire"
 	"github.com/reentry/reentry/events/jsonl"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/parallel"
 )
 
 // A file that shows no sign of Codex within these limits is something else.
@@ -74,15 +73,7 @@ type firstRecord struct {
 // readHeads uses all cores, since no thread can be read until it is done.
 func readHeads(files []*logfile.File) []*head {
 	heads := make([]*head, len(files))
-	var readers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
-		readers.Go(func() {
-			for i := first; i < len(files); i += step {
-				heads[i] = readHead(files[i])
-			}
-		})
-	}
-	readers.Wait()
+	parallel.Each(len(files), func(i int) { heads[i] = readHead(files[i]) })
 	return heads
 }
 
