@@ -33,7 +33,7 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options SearchOpti
 }
 
 // Replay takes the steps of a counterexample in a design, which may have changed
-// since. Of the counterexample it needs only the Rule, and each step's Action and
+// since. Of the counterexample it needs only the Rule, the Loop, and each step's Action and
 // Args. The report has a finding for each rule that the steps violate, with the
 // steps up to there. A guard that refuses a step is a pass, unless the design is
 // stuck there. A step or a rule that the design does not have is inconclusive, and

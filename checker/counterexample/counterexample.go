@@ -28,6 +28,7 @@ type Saved struct {
 	MaxFaults *int              `json:"max_faults,omitzero"`
 	Rule      string            `json:"rule"`
 	Steps     []verdict.Step    `json:"steps"`
+	Loop      *int              `json:"loop,omitzero"`
 }
 
 type header struct {
@@ -89,6 +90,8 @@ func Read(path string) (Saved, error) {
 		return Saved{}, fmt.Errorf("%s: the first line cannot be read as a counterexample: %w", path, err)
 	case first.Saved == nil || first.Saved.Rule == "":
 		return Saved{}, fmt.Errorf("%s: this holds no counterexample; --out saves one", path)
+	case first.Saved.Loop != nil && (*first.Saved.Loop < 0 || *first.Saved.Loop >= len(first.Saved.Steps)):
+		return Saved{}, fmt.Errorf("%s: the loop of this counterexample starts at none of its steps", path)
 	case first.Version != events.TraceVersion:
 		return Saved{}, fmt.Errorf("%s: this release reads trace version %d, not %d", path, events.TraceVersion, first.Version)
 	}

@@ -26,6 +26,9 @@ func ObligationOf(v Violation) Obligation {
 	return Obligation{Rule: v.Rule.ID, Check: v.Check, Thread: v.Thread, Key: v.Key}
 }
 
+// Is reports whether a violation is about the obligation.
+func (o Obligation) Is(v Violation) bool { return ObligationOf(v) == o }
+
 // Observation is what the policies make of the events of one step.
 type Observation struct {
 	Memory     *monitor.State
@@ -157,5 +160,5 @@ func (m *Machine) LeadsTo(o Obligation) bool {
 	if checks := m.Rules[m.Rule(o.Rule)].Checks; len(checks) > 0 {
 		return checks[o.Check].LeadsTo
 	}
-	return m.Invariants[o.Check].LeadsTo
+	return o.Check < len(m.Invariants) && m.Invariants[o.Check].Rule == o.Rule && m.Invariants[o.Check].LeadsTo
 }

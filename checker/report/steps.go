@@ -16,12 +16,16 @@ func Steps(steps []verdict.Step) string {
 	if len(steps) == 0 {
 		return "      in the initial state"
 	}
-	return unpainted(func(p page) { p.steps(steps) })
+	return unpainted(func(p page) { p.steps(steps, nil) })
 }
 
-func (p page) steps(steps []verdict.Step) {
+// steps writes numbered steps. If loop is set, those from that index on repeat.
+func (p page) steps(steps []verdict.Step, loop *int) {
 	threaded := spanThreads(steps)
 	for i, step := range steps {
+		if loop != nil && *loop == i {
+			p.linef("      %s", p.paint(yellow, "then, for ever:"))
+		}
 		fault := ""
 		if step.Fault {
 			fault = "[fault]"
@@ -41,6 +45,20 @@ func (p page) steps(steps []verdict.Step) {
 			p.linef("        %s", p.paint(faint, "> "+text))
 		}
 	}
+	if loop != nil {
+		p.linef("      %s", p.paint(yellow, fmt.Sprintf("back to step %d", *loop+1)))
+	}
+}
+
+// loopRemark says what a step is to the loop of a counterexample, for a format that has only steps to show.
+func loopRemark(f verdict.Finding, step int) string {
+	switch last := len(f.Steps) - 1; {
+	case f.Loop == nil || step < *f.Loop:
+		return ""
+	case step == last:
+		return fmt.Sprintf(" [loop: back to step %d, for ever]", *f.Loop+1)
+	}
+	return " [loop]"
 }
 
 // spanThreads reports whether the events are of several threads. Facts are per

@@ -61,7 +61,7 @@ func (p page) failedTest(test suite.TestResult) {
 	for _, f := range test.Findings {
 		p.linef("        %s[%s] at line %d: %s", string(f.Severity), f.Rule, f.Line, f.Message)
 		if f.Steps != nil {
-			p.steps(f.Steps)
+			p.steps(f.Steps, f.Loop)
 		}
 	}
 }

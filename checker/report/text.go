@@ -19,15 +19,15 @@ func writeText(w io.Writer, d Document) error {
 	if len(d.Matrix) > 1 {
 		findings = nil // The comparison is the point, and it would scroll away.
 	}
-	var above []verdict.Step
+	var above verdict.Finding
 	for _, alike := range groupAlike(findings) {
-		if f := alike[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above) {
+		if f := alike[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
 			p.findingHead(f)
 			p.line("      by the same steps")
 		} else {
 			p.finding(f)
 		}
-		above = alike[0].Steps
+		above = alike[0]
 		p.othersAlike(alike[1:])
 		p.line("")
 	}
@@ -66,7 +66,7 @@ func (p page) findingHead(f verdict.Finding) {
 func (p page) finding(f verdict.Finding) {
 	p.findingHead(f)
 	if f.Steps != nil {
-		p.steps(f.Steps)
+		p.steps(f.Steps, f.Loop)
 		return
 	}
 	p.evidence(f)

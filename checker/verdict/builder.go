@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reentry/reentry/spec/design"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/suggest"
 )
@@ -89,10 +90,16 @@ func (b *Builder) Checked() bool {
 	return slices.ContainsFunc(b.Rules, func(rule RuleResult) bool { return rule.Triggered+rule.Findings > 0 })
 }
 
-// DoubtIfIdle keeps a search that checked nothing from passing.
+// DoubtIfIdle keeps a search that checked nothing from passing. The checks that every
+// design gets count only if they are all that is in force.
 func (b *Builder) DoubtIfIdle() {
-	if len(b.Doubts) == 0 && !b.Checked() {
+	stated := slices.DeleteFunc(slices.Clone(b.Rules), func(rule RuleResult) bool { return rule.ID == design.Deadlock || rule.ID == design.CanFinish })
+	switch {
+	case len(b.Doubts) > 0 || len(b.Findings) > 0:
+	case !b.Checked():
 		b.Doubt("no rule was triggered, so nothing was checked")
+	case len(stated) > 0 && !slices.ContainsFunc(stated, func(rule RuleResult) bool { return rule.Triggered > 0 }):
+		b.Doubt("no rule was triggered, so nothing was checked but for deadlocks")
 	}
 }
 

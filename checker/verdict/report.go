@@ -78,6 +78,8 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint,omitzero"`
 	// Steps is the counterexample, if a search made the finding.
 	Steps []Step `json:"steps,omitzero"`
+	// Loop, if set, is the index in Steps of the one that follows the last: Steps[*Loop:] repeats for ever.
+	Loop *int `json:"loop,omitzero"`
 }
 
 // Evidence is an event that explains a finding.

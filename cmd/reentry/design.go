@@ -107,13 +107,13 @@ func (d *designRun) replayOn(ctx context.Context, design *spec.Design) (*checker
 	if design, err = d.config.LoadDesign(design.Compiled().File.Name, d.set); err != nil {
 		return nil, err
 	}
-	return checker.Replay(ctx, design, checker.Finding{Rule: saved.Rule, Steps: saved.Steps}, d.options)
+	return checker.Replay(ctx, design, checker.Finding{Rule: saved.Rule, Steps: saved.Steps, Loop: saved.Loop}, d.options)
 }
 
 func (d *designRun) publish(result *checker.Report) (status, error) {
 	var unsaved error
 	if finding, ok := counterexample.Choose(result.Findings, d.options.FailOn); ok && d.out != "" {
-		saved := counterexample.Saved{Subject: result.Search.Subject, Set: d.set, MaxFaults: d.options.MaxFaults, Rule: finding.Rule, Steps: finding.Steps}
+		saved := counterexample.Saved{Subject: result.Search.Subject, Set: d.set, MaxFaults: d.options.MaxFaults, Rule: finding.Rule, Steps: finding.Steps, Loop: finding.Loop}
 		if unsaved = counterexample.Write(d.out, saved); unsaved == nil {
 			result.Search.Remarks = append(result.Search.Remarks, "The counterexample to "+finding.Rule+" is saved in "+d.out+".")
 		}

@@ -24,6 +24,9 @@ func (p *parser) test(node source.Node) {
 	for _, rule := range p.design.Rules() {
 		ids = append(ids, rule.ID)
 	}
+	if p.done.Present() {
+		ids = append(ids, CanFinish)
+	}
 	for _, item := range fields.Require("expect").Items() {
 		test.Expect = append(test.Expect, known(item, item.String(), "rule", ids))
 	}

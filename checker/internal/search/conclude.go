@@ -31,6 +31,12 @@ func (s *search) conclude(ctx context.Context, stop Stop) Result {
 	if r.Err == nil && s.failed == nil && stop != Interrupted && (s.Finish || s.machine.Awaits()) {
 		r.Err = s.judgeGraph(ctx, &r)
 	}
+	if r.Err == nil && s.failed == nil && stop != Interrupted && len(s.machine.LivenessRules()) > 0 {
+		r.Err = s.judgeLiveness(ctx, &r)
+	}
+	if r.Err == nil && stop == Complete && s.machine.Design.Done != nil {
+		r.NeverDone, r.Err = !s.anyDone(ctx), ctx.Err()
+	}
 	if s.failed != nil && r.Err == nil {
 		r.Err = s.explain(s.failed)
 	}
@@ -92,20 +98,20 @@ func (s *search) addViolation(r *Result, rule string, at spot) error {
 			return err
 		}
 	}
-	return r.add(run, violations, func(v machine.Violation) bool { return v.Rule.ID == rule })
+	return r.add(machine.Counterexample{Run: run}, violations, func(v machine.Violation) bool { return v.Rule.ID == rule })
 }
 
 // add keeps a run as the counterexample of the first wanted violation, unless its rule has one as short.
-func (r *Result) add(run []machine.Step, violations []machine.Violation, wanted func(machine.Violation) bool) error {
+func (r *Result) add(found machine.Counterexample, violations []machine.Violation, wanted func(machine.Violation) bool) error {
 	index := slices.IndexFunc(violations, wanted)
 	if index < 0 {
 		return errDisagree
 	}
-	found := machine.Counterexample{Violation: violations[index], Run: run}
+	found.Violation = violations[index]
 	switch other := slices.IndexFunc(r.Counterexamples, func(c machine.Counterexample) bool { return c.Rule == found.Rule }); {
 	case other < 0:
 		r.Counterexamples = append(r.Counterexamples, found)
-	case len(run) < len(r.Counterexamples[other].Run):
+	case len(found.Run) < len(r.Counterexamples[other].Run):
 		r.Counterexamples[other] = found
 	}
 	return nil

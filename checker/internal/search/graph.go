@@ -28,6 +28,9 @@ type edge uint32
 func (e edge) state() int  { return int(e >> 1) }
 func (e edge) fault() bool { return e&1 == 1 }
 
+// partStates is the number of states whose edges a worker lists at a time.
+const partStates = 8 * chunkStates
+
 // part is the edges out of a run of states.
 type part struct {
 	from    []edge
@@ -37,7 +40,6 @@ type part struct {
 }
 
 func (s *search) newGraph(ctx context.Context) (*graph, error) {
-	const partStates = 8 * chunkStates
 	g := &graph{starts: make([]int, s.count()+2), unknown: make([]bool, s.count()), meeting: map[machine.Obligation][]uint32{}}
 	expanded, indexOf := min(s.expanded, s.count()), s.index()
 	for state := expanded; state < s.count(); state++ {
@@ -141,7 +143,7 @@ func (g *graph) firstCutOff(good []bool, byFaults bool) int {
 // judgeGraph finds the obligations that can no longer be met, and the states that cannot finish.
 func (s *search) judgeGraph(ctx context.Context, r *Result) error {
 	g, err := s.newGraph(ctx)
-	obligations, isOpen := s.obligations()
+	obligations, isOpen := s.obligations(false)
 	good := make([]bool, s.count())
 	for i := 0; i < len(obligations) && err == nil && ctx.Err() == nil; i++ {
 		for state := range good {
@@ -165,14 +167,14 @@ func (s *search) addUnmet(r *Result, obligation machine.Obligation, state int) e
 	if err != nil {
 		return err
 	}
-	return r.add(run, s.machine.Open(run[len(run)-1].State), func(v machine.Violation) bool { return machine.ObligationOf(v) == obligation })
+	return r.add(machine.Counterexample{Run: run}, s.machine.Open(run[len(run)-1].State), obligation.Is)
 }
 
-// obligations lists the `eventually` obligations in the order of the states, each
-// with a test of whether it is open in a state.
-func (s *search) obligations() (all []machine.Obligation, isOpen []func([]uint64) bool) {
+// obligations lists the `leads to` obligations, or else the `eventually` ones, in the
+// order of the states, each with a test of whether it is open in a state.
+func (s *search) obligations(leadsTo bool) (all []machine.Obligation, isOpen []func([]uint64) bool) {
 	for i, invariant := range s.machine.Invariants {
-		if f := s.fields[s.firstObligation+i]; invariant.Form == sentence.Eventually {
+		if f := s.fields[s.firstObligation+i]; invariant.Form == sentence.Eventually && invariant.LeadsTo == leadsTo {
 			all = append(all, machine.Obligation{Rule: invariant.Rule, Check: i})
 			isOpen = append(isOpen, func(state []uint64) bool { return f.get(state) == uint32(sentence.Open) })
 		}
@@ -186,6 +188,9 @@ func (s *search) obligations() (all []machine.Obligation, isOpen []func([]uint64
 		}
 		seen[memory] = true
 		for _, obligation := range s.machine.Awaited(memories[memory]) {
+			if s.machine.LeadsTo(obligation) != leadsTo {
+				continue
+			}
 			if openIn[obligation] == nil {
 				open := make([]bool, len(memories))
 				all, isOpen = append(all, obligation), append(isOpen, func(state []uint64) bool { return open[f.get(state)] })
@@ -195,6 +200,17 @@ func (s *search) obligations() (all []machine.Obligation, isOpen []func([]uint64
 		}
 	}
 	return all, isOpen
+}
+
+// anyDone reports whether `done` holds in some state. It starts with the deepest,
+// which most often are. A state in which `done` fails to evaluate is not done.
+func (s *search) anyDone(ctx context.Context) bool {
+	for state := s.count() - 1; state >= 0; state-- {
+		if done, _ := s.workers[0].done(s.state(state)); done || ctx.Err() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) stranded(g *graph) (run []machine.Step, err error) {

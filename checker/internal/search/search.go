@@ -63,6 +63,8 @@ type Result struct {
 	// Stranded is a shortest run after which only a fault, if anything, can lead
 	// to `done`. It is nil if there is none, or if Options.Finish did not ask.
 	Stranded []machine.Step
+	// NeverDone is set if the search is complete, and the design's `done` holds in no state.
+	NeverDone bool
 	// FaultsOnly is set if a state would be a deadlock but for the faults that it enables.
 	FaultsOnly bool
 	// Triggered runs parallel to the machine's rules.

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -18,15 +19,30 @@ func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Fin
 	if err != nil {
 		return nil, err
 	}
+	steps, loop := counterexample.Steps, counterexample.Loop
+	if loop != nil && (*loop < 0 || *loop >= len(steps)) {
+		return nil, errors.New("the loop of the counterexample starts at none of its steps")
+	}
 	rule := t.machine.Rule(counterexample.Rule)
 	if rule < 0 {
 		t.report.Doubt("the steps violated %s, which is not in force here", counterexample.Rule)
 	}
-	run := t.follow(counterexample.Steps)
+	run, closed := t.start(), 0
+	if run != nil {
+		t.addViolations(run)
+		run = t.follow(run, steps)
+	}
+	whole := len(run) > len(steps)
+	if whole && loop != nil {
+		run, closed = t.repeat(run, steps[*loop:])
+		whole = closed > 0
+	}
 	for i, times := range t.machine.Triggered() {
 		t.report.Rules[i].Triggered = times
 	}
-	whole := len(run) > len(counterexample.Steps)
+	if len(t.report.Errors) == 0 && len(t.machine.LivenessRules()) > 0 {
+		t.judgeForever(run, closed, counterexample.Rule)
+	}
 	if len(t.report.Errors) == 0 {
 		t.judgeEnd(ctx, run, counterexample.Rule)
 	}
@@ -38,25 +54,28 @@ func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Fin
 	case whole:
 		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NoLongerFails}
 		t.report.Remark("Replay: every step is taken, and %s now holds. This is one run; verify tries them all.", counterexample.Rule)
+	case taken >= len(steps):
+		rounds, step := (taken-*loop)/(len(steps)-*loop), *loop+(taken-*loop)%(len(steps)-*loop)
+		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NotEnabled, Step: step + 1}
+		t.report.Remark("Replay: step %d, %s, is no longer enabled in round %d of the loop. This is one run; verify tries them all.", step+1, steps[step].Action, rounds+1)
 	default:
 		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NotEnabled, Step: taken + 1}
-		t.report.Remark("Replay: step %d, %s, is no longer enabled. This is one run; verify tries them all.", taken+1, counterexample.Steps[taken].Action)
+		t.report.Remark("Replay: step %d, %s, is no longer enabled. This is one run; verify tries them all.", taken+1, steps[taken].Action)
 	}
 	return t.report.Conclude(), nil
 }
 
-// follow takes steps for as long as they are enabled, and reports what they violate.
-func (t *trial) follow(steps []verdict.Step) []machine.Step {
-	run := t.start()
-	for run != nil {
-		last := run[len(run)-1]
-		for _, violation := range last.Violations {
-			t.add(machine.Counterexample{Violation: violation, Run: run})
-		}
-		if len(run) > len(steps) {
-			break
-		}
-		move, ok := t.moveFor(steps[len(run)-1], run)
+// addViolations reports what the last step of a run violates.
+func (t *trial) addViolations(run []machine.Step) {
+	for _, violation := range run[len(run)-1].Violations {
+		t.add(machine.Counterexample{Violation: violation, Run: run})
+	}
+}
+
+// follow extends a run by steps for as long as they are enabled, and reports what they violate.
+func (t *trial) follow(run []machine.Step, steps []verdict.Step) []machine.Step {
+	for _, step := range steps {
+		move, ok := t.moveFor(step, run)
 		if !ok {
 			break
 		}
@@ -65,6 +84,7 @@ func (t *trial) follow(steps []verdict.Step) []machine.Step {
 			t.fail(err)
 			break
 		}
+		t.addViolations(run)
 	}
 	return run
 }
@@ -128,7 +148,7 @@ func (t *trial) judgeEnd(ctx context.Context, run []machine.Step, about string) 
 	}
 	// It takes a search to tell whether an obligation can be met, so only the rule in question gets one.
 	undecided := func(v machine.Violation) bool {
-		return v.Rule.ID == about && t.report.Rule(about).Findings == 0
+		return v.Rule.ID == about && t.report.Rule(about).Findings == 0 && !t.machine.LeadsTo(machine.ObligationOf(v))
 	}
 	if len(moves) == 0 || !slices.ContainsFunc(t.machine.Open(state), undecided) {
 		return

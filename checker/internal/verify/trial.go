@@ -13,6 +13,8 @@ import (
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/expr"
 )
 
 // trial turns what a design's machine does into a report.
@@ -89,9 +91,13 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 	slices.SortStableFunc(result.Counterexamples, func(a, b machine.Counterexample) int { return len(a.Run) - len(b.Run) })
 	for _, found := range result.Counterexamples {
 		t.add(found)
+		t.explainFairness(found)
 	}
 	if t.explainStop(result, bounds); result.Stop == search.Complete {
 		t.addUnreached(result.Triggered)
+	}
+	if result.NeverDone && goal != withFinish {
+		t.addNeverDone()
 	}
 	if result.FaultsOnly && t.machine.Design.Done != nil && len(t.report.Findings) == 0 {
 		t.report.Remark("In some state the design is not done and only faults are enabled. That is no deadlock; --fault-matrix asks if it can finish.")
@@ -100,16 +106,35 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 }
 
 func (t *trial) addUnreached(triggered []int) {
+	for _, goal := range t.machine.Goals {
+		if rule := t.machine.Rule(goal.Rule); triggered[rule] == 0 {
+			t.add(machine.Counterexample{Violation: machine.Violation{Rule: t.machine.Rules[rule], Message: t.holdsNowhere(goal.Condition)}})
+		}
+	}
+}
+
+// addNeverDone reports a `done` that no state reaches. It comes and goes with the
+// deadlock rule, which is the other half of `done`, and a deadlock says it already.
+func (t *trial) addNeverDone() {
+	deadlock := t.report.Rule(design.Deadlock)
+	if deadlock == nil || deadlock.Findings > 0 {
+		return
+	}
+	done := t.machine.Design.Done
+	rule := verdict.RuleResult{ID: design.CanFinish, Severity: deadlock.Severity, Description: "The design can become done."}
+	t.report.Rules = append(t.report.Rules, rule)
+	t.report.Add(verdict.Finding{
+		Rule: rule.ID, Severity: rule.Severity, File: done.Text.At(0).FileName(), Line: done.Text.At(0).Line, Steps: []verdict.Step{},
+		Message: "the design is never done: " + t.holdsNowhere(done),
+	})
+}
+
+func (t *trial) holdsNowhere(condition *expr.Expr) string {
 	where := "no reachable state"
 	if most := t.machine.Faults.Max; most != nil {
 		where = fmt.Sprintf("no state that is reachable under --max-faults %d", *most)
 	}
-	for _, goal := range t.machine.Goals {
-		if rule := t.machine.Rule(goal.Rule); triggered[rule] == 0 {
-			condition := strings.Join(strings.Fields(goal.Condition.Text.String()), " ")
-			t.add(machine.Counterexample{Violation: machine.Violation{Rule: t.machine.Rules[rule], Message: "`" + condition + "` holds in " + where}})
-		}
-	}
+	return "`" + strings.Join(strings.Fields(condition.Text.String()), " ") + "` holds in " + where
 }
 
 func (t *trial) explainStop(result search.Result, bounds search.Options) {
@@ -156,6 +181,9 @@ func (t *trial) finding(found machine.Counterexample) verdict.Finding {
 	}
 	if finding.Steps = t.steps(found.Run); len(found.Run) == 1 {
 		finding.Message += ", in the initial state"
+	}
+	if found.Loop > 0 {
+		finding.Loop = new(len(finding.Steps) - found.Loop)
 	}
 	return finding
 }

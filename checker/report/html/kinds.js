@@ -6,6 +6,7 @@ const KINDS = new Map(
     "(start)": { words: "initial state", step: true },
     "(step)": { step: true },
     "(fault)": { step: true, boundary: "fault" },
+    "(loop)": { step: true, boundary: "switch", mark: "loop" },
     "(change)": {},
     "(overlap)": { silent: true },
     "(note)": {},

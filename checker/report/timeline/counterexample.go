@@ -13,21 +13,24 @@ const (
 	kindStart    = "(start)"
 	kindStep     = "(step)"
 	kindFault    = "(fault)"
+	kindLoop     = "(loop)"
 	kindChange   = "(change)"
 	kindOverlap  = "(overlap)"
 	kindNote     = "(note)"
 )
 
 // Counterexample lays out the steps of a finding, each under its title.
-func Counterexample(f verdict.Finding, title func(verdict.Step) string, redact bool) Site {
+func Counterexample(f verdict.Finding, title func(step int) string, redact bool) Site {
 	b, number := newBuilder("", redact), 0
 	b.addRow(Row{Kind: b.intern(kindStart)}, 0)
-	for _, step := range f.Steps {
+	for i, step := range f.Steps {
 		kind := kindStep
 		if step.Fault {
 			kind = kindFault
+		} else if f.Loop != nil && *f.Loop == i {
+			kind = kindLoop
 		}
-		b.addRow(Row{Kind: b.intern(kind), Text: b.intern(title(step))}, 0)
+		b.addRow(Row{Kind: b.intern(kind), Text: b.intern(title(i))}, 0)
 		for _, change := range step.Changes {
 			b.addChange(change)
 		}
