@@ -42,20 +42,21 @@ func ExampleVerify() {
 
 func TestEveryCounterexampleReplays(t *testing.T) {
 	property := rapid.Custom(func(t *rapid.T) bool {
-		design, options := designtest.Draw(t), checker.SearchOptions{MaxFaults: rapid.Ptr(rapid.IntRange(0, 2), true).Draw(t, "faults")}
+		draw := rapid.SampledFrom([]func(*rapid.T) *spec.Design{designtest.Draw, designtest.DrawGraph}).Draw(t, "sort")
+		design, options := draw(t), checker.SearchOptions{MaxFaults: rapid.Ptr(rapid.IntRange(0, 2), true).Draw(t, "faults")}
 		report, err := checker.Verify(context.Background(), design, options)
 		if err != nil || len(report.Errors) > 0 {
 			panic(fmt.Sprint(err, report.Errors))
 		}
 		for _, found := range report.Findings {
 			again, err := checker.Replay(context.Background(), design, found, options)
-			if found.Rule != "reached" && (err != nil || again.Search.Replay == nil || again.Search.Replay.Outcome != checker.StillFails) {
+			if found.Rule != "reached" && found.Rule != "can-finish" && (err != nil || again.Search.Replay == nil || again.Search.Replay.Outcome != checker.StillFails) {
 				return false
 			}
 		}
 		return true
 	})
-	for seed := range 60 {
+	for seed := range 120 {
 		if !property.Example(seed) {
 			t.Errorf("a counterexample of the design with seed %d does not replay", seed)
 		}

@@ -69,11 +69,22 @@ func (d *designSource) conclude(fired map[string]int) *checker.Report {
 			s.report.Search.IdleActions = append(s.report.Search.IdleActions, action.Name)
 		}
 	}
+	leaveLivenessUndecided(s, m)
 	result := s.conclude()
 	if result.Verdict != checker.Fail && !s.broken {
 		remarkOnUndecided(s, m)
 	}
 	return result
+}
+
+// leaveLivenessUndecided keeps a `leads to` rule from counting as checked. A run breaks one
+// only by ending with no action left, so a sample says nothing of the runs that go on.
+func leaveLivenessUndecided(s *sample, m *machine.Machine) {
+	for _, id := range m.LivenessRules() {
+		if rule := &s.report.Rules[m.Rule(id)]; rule.Findings == 0 {
+			s.triggered[m.Rule(id)], rule.Undecided, rule.Why = 0, 1, "fuzz cannot decide `leads to`; verify does"
+		}
+	}
 }
 
 // remarkOnUndecided names what only a search of every state can tell.

@@ -62,10 +62,10 @@ func writeHTML(w io.Writer, d Document) error {
 		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; style-src %s; script-src %s", hashSource(style), hashSource(script)),
 	}
 	p.addAsides()
-	p.addMatrix()
 	for _, rule := range allRules(d.Report) {
 		p.Rules = append(p.Rules, d.htmlRule(rule))
 	}
+	p.addMatrix()
 	return layout.Execute(w, p)
 }
 

@@ -25,8 +25,9 @@ type htmlTag struct {
 }
 
 var (
-	tagHolds   = htmlTag{Text: "holds", Class: "pass"}
-	tagUnknown = htmlTag{Text: "search did not end", Class: "inconclusive"}
+	tagHolds      = htmlTag{Text: "holds", Class: "pass"}
+	tagRegardless = htmlTag{Text: "breaks without it too", Class: "idle"}
+	tagUnknown    = htmlTag{Text: "search did not end", Class: "inconclusive"}
 )
 
 // addMatrix adds a table for each design, and the counterexample of every cell.
@@ -40,7 +41,7 @@ func (p *htmlPage) addMatrix() {
 			table.Headings = append(table.Headings, cell.Rule)
 		}
 		for _, row := range matrix.Rows {
-			shown, overall := p.matrixRow(matrix.Design, row)
+			shown, overall := p.matrixRow(matrix.Design, row, matrix.Rows[0])
 			table.Rows = append(table.Rows, shown)
 			comparison.row(shown.Fault, len(p.Matrix)).Cells[column] = overall
 		}
@@ -49,10 +50,23 @@ func (p *htmlPage) addMatrix() {
 	if len(p.Matrix) > 1 {
 		p.Tables = slices.Insert(p.Tables, 0, comparison)
 	}
+	// The report has one finding for each design and rule, but the page lists one for each cell.
+	if len(p.Matrix) > 0 && len(p.Data.Findings) > 0 {
+		p.Headline = Count(len(p.Data.Findings), "counterexample") + coverage(p.Report)
+		p.Rules = mapped(p.Rules, p.countListed)
+	}
+}
+
+func (p *htmlPage) countListed(rule htmlRule) htmlRule {
+	listed := slices.DeleteFunc(slices.Clone(p.Data.Findings), func(f pageFinding) bool { return f.Rule != Inert(rule.ID) })
+	if len(listed) > 0 {
+		rule.Outcome = Count(len(listed), "counterexample")
+	}
+	return rule
 }
 
 // matrixRow returns a row against each rule, and the same in one cell.
-func (p *htmlPage) matrixRow(design string, row verdict.MatrixRow) (shown htmlRow, overall []htmlTag) {
+func (p *htmlPage) matrixRow(design string, row, faultless verdict.MatrixRow) (shown htmlRow, overall []htmlTag) {
 	shown = htmlRow{Fault: row.Fault, Remark: Count(row.States, "state")}
 	if row.Fault == "" {
 		shown.Fault = "no fault"
@@ -61,9 +75,14 @@ func (p *htmlPage) matrixRow(design string, row verdict.MatrixRow) (shown htmlRo
 	if neverFires {
 		shown.Remark = "never fires alone"
 	}
-	for _, cell := range row.Cells {
+	for column, cell := range row.Cells {
 		tag := tagHolds
 		switch {
+		case cell.Regardless && faultless.Cells[column].Finding != nil:
+			tag = tagRegardless
+		case cell.Regardless: // The search with no fault ended too soon to find these steps.
+			p.Data.addCounterexample(*cell.Finding, design+", whatever the fault", p.Redact)
+			tag = htmlTag{tagRegardless.Text, tagRegardless.Class, len(p.Data.Findings)}
 		case cell.Finding != nil:
 			p.Data.addCounterexample(*cell.Finding, design+" with "+shown.Fault, p.Redact)
 			tag = htmlTag{string(cell.Finding.Severity) + " in " + Count(len(cell.Finding.Steps), "step"), string(cell.Finding.Severity), len(p.Data.Findings)}
@@ -75,8 +94,11 @@ func (p *htmlPage) matrixRow(design string, row verdict.MatrixRow) (shown htmlRo
 		}
 		shown.Cells = append(shown.Cells, []htmlTag{tag})
 	}
+	if slices.ContainsFunc(row.Cells, isRegardless) {
+		overall = append(overall, htmlTag{Text: "what breaks with no fault", Class: "idle"})
+	}
 	switch {
-	case slices.ContainsFunc(row.Cells, func(cell verdict.MatrixCell) bool { return cell.Verdict == verdict.Inconclusive }):
+	case slices.ContainsFunc(row.Cells, isInconclusive):
 		overall = append(overall, tagUnknown)
 	case neverFires:
 		overall = append(overall, htmlTag{Text: shown.Remark, Class: "idle"})

@@ -20,6 +20,8 @@ var (
 	markHolds   = mark{"ok", green}
 	markUnknown = mark{"?", yellow}
 	markIdle    = mark{"-", faint}
+	// markRegardless stands for what breaks with no fault too.
+	markRegardless = mark{"=", faint}
 )
 
 // matrix writes faults against rules, or for several designs faults against designs.
@@ -37,6 +39,9 @@ func (p page) matrix(designs []verdict.Matrix) {
 	for i, rule := range rules {
 		p.linef("%4d  %s", i+1, rule)
 	}
+	if slices.ContainsFunc(designs, breaksRegardless) {
+		p.line("      =: it breaks without this fault too")
+	}
 	if len(designs) == 1 {
 		p.line("      -: the rule had nothing to check   ?: the search did not end")
 	} else {
@@ -45,6 +50,14 @@ func (p page) matrix(designs []verdict.Matrix) {
 	}
 	p.line("")
 }
+
+func breaksRegardless(matrix verdict.Matrix) bool {
+	return slices.ContainsFunc(matrix.Rows, func(row verdict.MatrixRow) bool { return slices.ContainsFunc(row.Cells, isRegardless) })
+}
+
+func isRegardless(cell verdict.MatrixCell) bool { return cell.Regardless }
+
+func isInconclusive(cell verdict.MatrixCell) bool { return cell.Verdict == verdict.Inconclusive }
 
 // number returns the number of a rule in the legend, adding it if it is new.
 func number(rules *[]string, rule string) int {
@@ -80,6 +93,8 @@ func ruleTable(matrix verdict.Matrix, rules *[]string) [][]mark {
 
 func cellMark(cell verdict.MatrixCell) mark {
 	switch {
+	case cell.Regardless:
+		return markRegardless
 	case cell.Finding != nil && cell.Finding.Severity != verdict.Error:
 		return mark{string(cell.Finding.Severity), severityStyles[cell.Finding.Severity]}
 	case cell.Finding != nil:
@@ -121,9 +136,11 @@ func rowMark(row verdict.MatrixRow, rules *[]string) mark {
 	var numbers []int
 	var stuck []string
 	for _, cell := range row.Cells {
-		if cell.Finding != nil && (cell.Rule == design.CanFinish || cell.Rule == design.Deadlock) {
+		switch {
+		case cell.Finding == nil || cell.Regardless:
+		case cell.Rule == design.CanFinish || cell.Rule == design.Deadlock:
 			stuck = []string{"stuck"}
-		} else if cell.Finding != nil {
+		default:
 			numbers = append(numbers, number(rules, cell.Rule))
 		}
 	}
@@ -132,9 +149,19 @@ func rowMark(row verdict.MatrixRow, rules *[]string) mark {
 		broken = append(broken, strconv.Itoa(n))
 	}
 	broken = append(broken, stuck...)
+	style := verdictStyles[row.Verdict]
+	if slices.ContainsFunc(row.Cells, isRegardless) {
+		if len(broken) == 0 {
+			style = markRegardless.style
+		}
+		broken = slices.Insert(broken, 0, markRegardless.text)
+	}
+	if len(broken) > 0 && slices.ContainsFunc(row.Cells, isInconclusive) {
+		broken = append(broken, markUnknown.text)
+	}
 	switch {
 	case len(broken) > 0:
-		return mark{strings.Join(broken, " "), verdictStyles[row.Verdict]}
+		return mark{strings.Join(broken, " "), style}
 	case row.Verdict == verdict.Inconclusive:
 		return markUnknown
 	case !row.Fired:

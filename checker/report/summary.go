@@ -139,7 +139,9 @@ func ruleCoverage(rules []verdict.RuleResult) (triggered, idle, undecided []stri
 		case rule.Undecided == 0 && rule.Findings == 0:
 			idle = append(idle, rule.ID)
 		}
-		if rule.Undecided > 0 {
+		if rule.Undecided > 0 && rule.Why != "" {
+			undecided = append(undecided, fmt.Sprintf("%s (%s)", rule.ID, rule.Why))
+		} else if rule.Undecided > 0 {
 			var needs []string
 			for _, kind := range rule.Needs {
 				needs = append(needs, string(kind))

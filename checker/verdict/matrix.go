@@ -29,4 +29,6 @@ type MatrixCell struct {
 	Idle bool `json:"idle,omitzero"`
 	// Finding is set if the verdict is Fail, whatever the rule's severity.
 	Finding *Finding `json:"finding,omitzero"`
+	// Regardless is set in the row of a fault if the rule breaks without that fault too.
+	Regardless bool `json:"regardless,omitzero"`
 }

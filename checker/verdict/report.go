@@ -129,6 +129,8 @@ type RuleResult struct {
 	// needs, and Needs lists what they lack.
 	Undecided int           `json:"undecided,omitzero"`
 	Needs     []events.Kind `json:"needs,omitempty"`
+	// Why says what left the rule undecided, where that is no lack in the logs.
+	Why string `json:"why,omitzero"`
 }
 
 // Problem is a remark on an input. File and Line are zero where the message

@@ -35,19 +35,23 @@ func (t *trial) repeat(run []machine.Step, loop []verdict.Step) (longer []machin
 
 // judgeForever reports the `leads to` rules that a run breaks if it repeats its last
 // steps for ever, or with a loop of 0 if it stops.
-func (t *trial) judgeForever(run []machine.Step, loop int, about string) {
+func (t *trial) judgeForever(run []machine.Step, loop int) liveness.Ending {
 	if i := slices.IndexFunc(run[len(run)-loop:], func(step machine.Step) bool { return step.Action.Fault }); i >= 0 {
 		t.report.Remark("Replay: the loop cannot go on for ever, since %s is a fault.", run[len(run)-loop+i].Move)
-		return
+		return liveness.Ending{}
 	}
 	ending, err := liveness.Judge(t.machine, run, loop)
 	if err != nil {
 		t.fail(err)
-		return
 	}
 	for _, violation := range ending.Violations() {
 		t.add(machine.Counterexample{Violation: violation, Run: run, Loop: loop})
 	}
+	return ending
+}
+
+// explainUnfair says why a replayed run that leaves a rule unmet no longer breaks it.
+func (t *trial) explainUnfair(ending liveness.Ending, loop int, about string) {
 	waits := slices.ContainsFunc(ending.Unmet, func(v machine.Violation) bool { return v.Rule.ID == about })
 	switch {
 	case !waits || len(ending.Neglected) == 0:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/checker/internal/search"
 	"github.com/reentry/reentry/checker/machine"
@@ -20,7 +21,7 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options Options) (
 		return nil, errors.New("a fault matrix needs a design, and at least one fault in a run")
 	}
 	// A rule is required of the whole matrix, and not of each search.
-	report := matrixReport{&verdict.Builder{Report: &verdict.Report{Search: &verdict.SearchSummary{}}, Criteria: options.criteria()}}
+	report := &matrixReport{Builder: &verdict.Builder{Report: &verdict.Report{Search: &verdict.SearchSummary{}}, Criteria: options.criteria()}}
 	options.Require = nil
 	if err := report.Validate(matrixRules(designs)); err != nil {
 		return nil, err
@@ -36,12 +37,23 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options Options) (
 	if report.Search.Subject = names[0]; len(names) > 1 {
 		report.Search.Subject = fmt.Sprintf("%d designs", len(names))
 	}
+	report.addDoubts()
 	report.DoubtIfIdle()
 	return report.Conclude(), nil
 }
 
 // matrixReport adds up the searches of a fault matrix.
-type matrixReport struct{ *verdict.Builder }
+type matrixReport struct {
+	*verdict.Builder
+	searches int
+	doubts   []rowDoubt
+}
+
+// rowDoubt is a reason for which searches did not end. It quotes the first of them.
+type rowDoubt struct {
+	reason, row, text string
+	searches          int
+}
 
 // matrixRules returns the ids of the rules that the matrix of some design has.
 func matrixRules(designs []*spec.Design) []string {
@@ -72,7 +84,7 @@ func distinctNames(designs []*spec.Design) []string {
 	return names
 }
 
-func (r matrixReport) addMatrix(ctx context.Context, d *spec.Design, name string, options Options) (verdict.Matrix, error) {
+func (r *matrixReport) addMatrix(ctx context.Context, d *spec.Design, name string, options Options) (verdict.Matrix, error) {
 	compiled := d.Compiled()
 	matrix := verdict.Matrix{Design: name, File: compiled.File.Name}
 	injected := []machine.Faults{{Max: new(0)}}
@@ -87,24 +99,42 @@ func (r matrixReport) addMatrix(ctx context.Context, d *spec.Design, name string
 			return matrix, err
 		}
 		stopped, row := ctx.Err() != nil, t.row(ctx)
-		if stopped && len(r.Doubts) > 0 {
+		if stopped && len(r.doubts) > 0 {
 			t.report.Doubts = nil // The row that was interrupted has said so.
 		}
 		matrix.Rows = append(matrix.Rows, row)
 		r.addRow(name, t.report.Report, row)
 	}
 	for column := range matrix.Rows[0].Cells {
-		var shortest *verdict.Finding
-		for _, row := range matrix.Rows {
-			if found := row.Cells[column].Finding; found != nil && (shortest == nil || len(found.Steps) < len(shortest.Steps)) {
-				shortest = found
-			}
-		}
-		if shortest != nil {
-			r.Add(*shortest)
+		if finding := blame(matrix.Rows, column); finding != nil {
+			r.Add(*finding)
 		}
 	}
 	return matrix, nil
+}
+
+// blame marks the cells of a rule that breaks with no fault. It returns the finding
+// that stands for the rule: the shortest, of those with no fault if there are any.
+func blame(rows []verdict.MatrixRow, column int) *verdict.Finding {
+	var findings []*verdict.Finding
+	for _, row := range rows {
+		if found := row.Cells[column].Finding; found != nil {
+			findings = append(findings, found)
+		}
+	}
+	if len(findings) == 0 {
+		return nil
+	}
+	faultless := slices.DeleteFunc(slices.Clone(findings), func(f *verdict.Finding) bool {
+		return slices.ContainsFunc(f.Steps, func(step verdict.Step) bool { return step.Fault })
+	})
+	if len(faultless) > 0 {
+		findings = faultless
+		for _, row := range rows[1:] {
+			row.Cells[column].Regardless = row.Cells[column].Finding != nil
+		}
+	}
+	return slices.MinFunc(findings, func(a, b *verdict.Finding) int { return len(a.Steps) - len(b.Steps) })
 }
 
 func (t *trial) row(ctx context.Context) verdict.MatrixRow {
@@ -143,7 +173,8 @@ func (t *trial) addFinish(result search.Result) {
 }
 
 // addRow adds what qualifies the report of one row.
-func (r matrixReport) addRow(name string, of *verdict.Report, row verdict.MatrixRow) {
+func (r *matrixReport) addRow(name string, of *verdict.Report, row verdict.MatrixRow) {
+	r.searches++
 	r.Search.States, r.Search.Depth = r.Search.States+row.States, max(r.Search.Depth, of.Search.Depth)
 	for _, rule := range of.Rules {
 		if r.Rule(rule.ID) == nil {
@@ -152,9 +183,25 @@ func (r matrixReport) addRow(name string, of *verdict.Report, row verdict.Matrix
 		r.Rule(rule.ID).Triggered += rule.Triggered
 	}
 	for _, doubt := range of.Doubts {
-		r.Doubts = append(r.Doubts, name+" with "+cmp.Or(row.Fault, "no fault")+": "+doubt)
+		reason, _, _ := strings.Cut(doubt, "; ") // What follows is particular to the row.
+		i := slices.IndexFunc(r.doubts, func(d rowDoubt) bool { return d.reason == reason })
+		if i < 0 {
+			i, r.doubts = len(r.doubts), append(r.doubts, rowDoubt{reason: reason, row: name + " with " + cmp.Or(row.Fault, "no fault"), text: doubt})
+		}
+		r.doubts[i].searches++
 	}
 	if len(r.Errors) == 0 {
 		r.Errors = of.Errors // One mistake fails in most rows.
+	}
+}
+
+// addDoubts gives each reason once, since one bound often ends every search.
+func (r *matrixReport) addDoubts() {
+	for _, d := range r.doubts {
+		if d.searches == 1 {
+			r.Doubt("%s: %s", d.row, d.text)
+		} else {
+			r.Doubt("%d of %d searches, such as %s: %s", d.searches, r.searches, d.row, d.text)
+		}
 	}
 }

@@ -41,7 +41,10 @@ func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Fin
 		t.report.Rules[i].Triggered = times
 	}
 	if len(t.report.Errors) == 0 && len(t.machine.LivenessRules()) > 0 {
-		t.judgeForever(run, closed, counterexample.Rule)
+		ending := t.judgeForever(run, closed)
+		if whole {
+			t.explainUnfair(ending, closed, counterexample.Rule)
+		}
 	}
 	if len(t.report.Errors) == 0 {
 		t.judgeEnd(ctx, run, counterexample.Rule)

@@ -82,9 +82,13 @@ func Draw(t *rapid.T) *spec.Design {
 		}
 		fmt.Fprintf(&text, "  - {id: r%d, invariant: %q}\n", rule, strings.Join(words, " "))
 	}
-	t.Log(text.String())
-	design, err := spec.ParseDesign("random.design.yaml", []byte(text.String()), nil)
-	policy, policyErr := answers()
+	return parse(t, text.String(), answers)
+}
+
+func parse(t *rapid.T, text string, judge func() (*spec.Policy, error)) *spec.Design {
+	t.Log(text)
+	design, err := spec.ParseDesign("random.design.yaml", []byte(text), nil)
+	policy, policyErr := judge()
 	if err == nil && policyErr == nil {
 		design, err = design.Select([]*spec.Policy{policy}, spec.Selection{})
 	}

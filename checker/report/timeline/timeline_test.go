@@ -77,7 +77,7 @@ func TestAVariableChangedWholeAndByPartsIsNeverStale(t *testing.T) {
 	track := Counterexample(checker.Finding{Steps: []checker.Step{
 		{Changes: []checker.Change{{Name: "log", From: "[]", To: "[1]"}}},
 		{Changes: []checker.Change{{Name: "log[0]", From: "1", To: "2"}}},
-	}}, func(checker.Step) string { return "" }, false).Track
+	}}, func(int) string { return "" }, false).Track
 	var got []string
 	for _, row := range track.Rows {
 		if row.Lane > 0 {
