@@ -60,6 +60,21 @@ const (
 	LoadFailed       Kind = "load.failed"
 	CompactionLifted Kind = "compaction.lifted"
 	UsageReported    Kind = "usage.reported"
+	WriteFailed      Kind = "write.failed"
+	ThreadUnstored   Kind = "thread.unstored"
+)
+
+// What a rewrite of a stored thread does to its context.
+const (
+	RewriteFound    Kind = "rewrite.found"
+	RewriteKept     Kind = "rewrite.kept"
+	RewriteChanged  Kind = "rewrite.changed"
+	RewriteMoved    Kind = "rewrite.moved"
+	RewriteDropped  Kind = "rewrite.dropped"
+	RewriteAdded    Kind = "rewrite.added"
+	RewriteSplit    Kind = "rewrite.split"
+	RewriteVanished Kind = "rewrite.vanished"
+	RewriteMeasured Kind = "rewrite.measured"
 )
 
 // Compaction and rollover.
@@ -107,5 +122,7 @@ func Kinds() []Kind {
 		FallbackDeclared, FallbackUsed, FaultSurfaced, ActionCompleted,
 		CursorSaved, CursorUsed, CursorChecked, CursorPublished, CursorReleased, ReferenceChecked, LogAppended,
 		ItemRecorded, ItemUndone, ItemRedone, ItemEntered, ItemLeft, ItemStayed, LoadFailed, CompactionLifted, UsageReported,
+		WriteFailed, ThreadUnstored,
+		RewriteFound, RewriteKept, RewriteChanged, RewriteMoved, RewriteDropped, RewriteAdded, RewriteSplit, RewriteVanished, RewriteMeasured,
 	}
 }

@@ -17,10 +17,12 @@ var files embed.FS
 
 // IDs lists the built-in rules, in the order in which reports give them.
 var IDs = strings.Fields(`
-	undone-stays-undone kept-stays-kept no-replayed-prompt undo-is-durable undone-text-retained views-agree
+	undone-stays-undone kept-stays-kept context-stays-whole session-loads compaction-stays-applied
+	no-replayed-prompt undo-is-durable undone-text-retained views-agree
 	no-work-from-undone-turn accepted-input-survives
 	checkpoint-before-switch reenter-before-resume restore-binds no-repeated-effect fault-is-surfaced
-	cursor-resolves lineage-intact tool-pairs-intact one-writer compaction-makes-progress`)
+	cursor-resolves lineage-intact tool-pairs-intact one-writer compaction-makes-progress
+	rewrite-keeps-context`)
 
 var compiled = func() map[string]func() *policy.Policy {
 	once := map[string]func() *policy.Policy{}

@@ -1,0 +1,3 @@
+about: A restart skips a compaction, and sends what it replaced.
+findings:
+  - compaction-stays-applied broken.jsonl:5
