@@ -4,6 +4,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/internal/claude"
 	"github.com/reentry/reentry/events/internal/codex"
+	"github.com/reentry/reentry/events/internal/pi"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -18,4 +19,5 @@ type host struct {
 var hosts = []host{
 	{recognize: codex.Recognize, plan: func(files []*logfile.File, _ []events.Event) []logfile.Unit { return codex.Plan(files) }},
 	{recognize: claude.Recognize, plan: claude.Plan, takesCursors: true},
+	{recognize: pi.Recognize, plan: pi.Plan},
 }
