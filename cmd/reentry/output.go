@@ -62,7 +62,7 @@ func bindJSON(flags *pflag.FlagSet) (isJSON func() bool) {
 // checkWritable refuses a path that cannot be written, or that holds an input.
 func checkWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") || len(logs.Find([]string{path}).Files) > 0 {
+		if strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") || logs.IsLog(path) {
 			return fmt.Errorf("%s holds a log or a YAML file, and reentry does not overwrite its inputs", path)
 		}
 	}

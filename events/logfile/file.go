@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,6 +35,8 @@ type File struct {
 
 	reached atomic.Int64
 	decoded decodedCopy
+	// lost is why a text could not be read again.
+	lost atomic.Pointer[error]
 }
 
 // Reached returns how far the latest scan has come, in bytes of Size.
@@ -51,7 +55,18 @@ func (f *File) LongerThan(size int64) bool {
 	return err == nil
 }
 
-func (f *File) compressed() bool { return strings.HasSuffix(f.Path, ".zst") }
+func (f *File) compressed() bool { return f.decompressor() != nil }
+
+func (f *File) decompressor() func(io.Reader) (io.Reader, error) {
+	return decompressors[strings.ToLower(filepath.Ext(f.Path))]
+}
+
+var decompressors = map[string]func(io.Reader) (io.Reader, error){
+	".gz": func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+	".zst": func(r io.Reader) (io.Reader, error) {
+		return zstd.NewReader(r, zstd.WithDecoderMaxWindow(jsonl.MaxLine), zstd.WithDecoderConcurrency(1))
+	},
+}
 
 // Lines counts the lines that can be read. Unlike Size, that tells which copy of a log is
 // the longer, however each is stored.
@@ -85,7 +100,7 @@ func ScanWith[T any](f *File, visit func(line int, record *T) bool, skip func(li
 	return err
 }
 
-// Open returns the text of the file, decompressed if its name ends in .zst.
+// Open returns the text of the file, decompressed if its name ends in .gz or .zst.
 func (f *File) Open() (io.ReadCloser, error) {
 	text := &openFile{}
 	content := f.Content
@@ -100,8 +115,8 @@ func (f *File) Open() (io.ReadCloser, error) {
 	text.buffer = buffers.Get().(*bufio.Reader)
 	text.buffer.Reset(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size))
 	text.Reader = text.buffer
-	if f.compressed() {
-		decoder, err := zstd.NewReader(text.Reader, zstd.WithDecoderMaxWindow(jsonl.MaxLine), zstd.WithDecoderConcurrency(1))
+	if f.compressed() && f.Size > 0 {
+		decoder, err := f.decompressor()(text.Reader)
 		if err != nil {
 			return nil, errors.Join(err, text.Close())
 		}

@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -36,15 +37,33 @@ func (t *Texts[T]) Text(span jsonl.Span, part int) string {
 	if t.record == nil || t.span != span {
 		record := new(T)
 		line, err := t.file.reread(span)
-		if err == nil {
-			err = jsonl.Raw(line).Decode(record)
+		if err != nil {
+			t.file.lost.Store(&err)
+			return ""
 		}
+		err = jsonl.Raw(line).Decode(record)
 		if err != nil && !errors.Is(err, jsonl.ErrMisfit) {
 			return ""
 		}
 		t.span, t.record = span, record
 	}
 	return t.text(t.record, part)
+}
+
+// FailingOnLostText returns a unit whose reading fails if a text of its files was asked
+// for and could not be read, since rules would have taken that text to be empty.
+func (u Unit) FailingOnLostText() Unit {
+	read := u.Read
+	u.Read = func(options Options, sink Sink) error {
+		err := read(options, sink)
+		for _, f := range u.Files {
+			if lost := f.lost.Load(); lost != nil && err == nil {
+				err = fmt.Errorf("%s: %w", f.Path, *lost)
+			}
+		}
+		return err
+	}
+	return u
 }
 
 // reread returns some bytes of the text that Open gives.
@@ -74,11 +93,11 @@ func (f *File) reread(span jsonl.Span) ([]byte, error) {
 // one, or one with a byte order mark. It has no name, and goes with the File.
 type decodedCopy struct {
 	once sync.Once
-	file *os.File
+	file *Spool
 	err  error
 }
 
-func (f *File) decodeUnlessPlain(content io.ReaderAt) (*os.File, error) {
+func (f *File) decodeUnlessPlain(content io.ReaderAt) (*Spool, error) {
 	text, err := f.Open()
 	if err != nil {
 		return nil, err
@@ -90,14 +109,16 @@ func (f *File) decodeUnlessPlain(content io.ReaderAt) (*os.File, error) {
 	if stored == decoded {
 		return nil, nil
 	}
-	spool, err := os.CreateTemp("", "reentry-")
+	spool, err := NewSpool()
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(spool.Name()) // An open file outlives its name.
 	if _, err := spool.Write(decoded[:n]); err != nil {
 		return nil, err
 	}
-	_, _ = io.Copy(spool, text) // The scan reports a file that breaks off, and what came before still serves.
+	// The scan reports a file that breaks off, and what came before still serves.
+	if _, err := io.Copy(spool, text); errors.Is(err, ErrTempFolder) {
+		return nil, err
+	}
 	return spool, nil
 }

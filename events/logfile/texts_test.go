@@ -2,7 +2,10 @@ package logfile_test
 
 import (
 	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,9 +28,13 @@ func TestATextIsFoundAgainHoweverTheFileIsSaved(t *testing.T) {
 	}
 	plain := []byte(lines.String())
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(plain)
+	var gzipped bytes.Buffer
+	zipper := gzip.NewWriter(&gzipped)
+	_, _ = zipper.Write(plain)
+	_ = zipper.Close()
 	encoder, _ := zstd.NewWriter(nil)
 	for name, content := range map[string][]byte{
-		"plain": plain, "bom": append([]byte("\ufeff"), plain...), "utf16": utf16, "log.zst": encoder.EncodeAll(plain, nil),
+		"plain": plain, "bom": append([]byte("\ufeff"), plain...), "utf16": utf16, "log.gz": gzipped.Bytes(), "log.zst": encoder.EncodeAll(plain, nil),
 	} {
 		file := &logfile.File{Path: name, Size: int64(len(content)), Content: bytes.NewReader(content)}
 		var spans []jsonl.Span
@@ -41,5 +48,20 @@ func TestATextIsFoundAgainHoweverTheFileIsSaved(t *testing.T) {
 				t.Fatalf("%s: got %q, want %q", name, got, want)
 			}
 		}
+	}
+}
+
+func TestALostTextFailsItsUnit(t *testing.T) {
+	missing := filepath.Join(t.TempDir(), "missing")
+	t.Setenv("TMPDIR", missing)
+	t.Setenv("TMP", missing)
+	content := []byte("\ufeff{}")
+	f := &logfile.File{Path: "bom", Size: int64(len(content)), Content: bytes.NewReader(content)}
+	unit := logfile.Unit{Files: []*logfile.File{f}, Read: func(logfile.Options, logfile.Sink) error {
+		logfile.NewTexts(f, func(*struct{}, int) string { return "text" }).Text(jsonl.Span{Size: 2}, 0)
+		return nil
+	}}
+	if err := unit.FailingOnLostText().Read(logfile.Options{}, logfile.Discard{}); !errors.Is(err, logfile.ErrTempFolder) {
+		t.Errorf("got %v", err)
 	}
 }

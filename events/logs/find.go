@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/internal/native"
@@ -24,10 +25,11 @@ type Inputs struct {
 	Errors []error
 
 	candidates []candidate
+	unusable   []unusable
 	byHost     [][]*logfile.File
 	traces     []*logfile.File
 	seen       map[string]*logfile.File
-	spools     []*os.File
+	spools     []*logfile.Spool
 }
 
 // Find looks at each path: a file, a folder to search, or "-" for standard input.
@@ -44,7 +46,10 @@ func (in *Inputs) fail(path string, err error) {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, logfile.ErrTempFolder):
+		in.Errors = append(in.Errors, err)
+	case err != nil:
 		in.Errors = append(in.Errors, fmt.Errorf("%s: %w", path, err))
 	}
 }
@@ -87,26 +92,34 @@ func (in *Inputs) addFolder(folder string) error {
 func (in *Inputs) addFound(path string) error {
 	info, err := os.Stat(path)
 	switch {
-	case err != nil && hasLogName(path):
+	case err != nil && brokenLink(path) != nil:
+		in.passOver(path, brokenLink(path))
+	case err != nil && logName.MatchString(path):
 		return err
 	case err == nil && info.Mode().IsRegular():
 		in.add(&logfile.File{Path: path, Size: info.Size()})
 	case err == nil && info.IsDir():
 		return in.addFolder(path)
 	default:
-		in.PassedOver++
+		in.passOver(path, nil)
 	}
 	return nil
 }
 
+// passOver leaves out a file of a folder, with a warning if there is cause for one.
+func (in *Inputs) passOver(path string, cause error) {
+	if in.PassedOver++; cause != nil {
+		in.unusable = append(in.unusable, unusable{path, cause})
+	}
+}
+
 // addStream copies a pipe to a private file, since readers take several passes.
 func (in *Inputs) addStream(name string, stream io.Reader) error {
-	spool, err := os.CreateTemp("", "reentry-")
+	spool, err := logfile.NewSpool()
 	if err != nil {
 		return err
 	}
 	in.spools = append(in.spools, spool)
-	_ = os.Remove(spool.Name()) // Where an open file cannot be removed, Close does it.
 	size, err := io.Copy(spool, stream)
 	if err == nil {
 		in.add(&logfile.File{Path: name, Size: size, Content: spool, Named: true})
@@ -158,6 +171,12 @@ func (in *Inputs) Units(cursors ...events.Event) []logfile.Unit {
 			units = append(units, h.plan(in.byHost[i], cursors)...)
 		}
 	}
+	for i := range units {
+		units[i] = units[i].FailingOnLostText()
+	}
+	if len(in.unusable) > 0 {
+		units = slices.Insert(units, 0, in.warnings())
+	}
 	return append(units, traces...)
 }
 
@@ -172,7 +191,6 @@ func (in *Inputs) Progress() (done, total int64) {
 // Close removes the copies of pipes.
 func (in *Inputs) Close() {
 	for _, spool := range in.spools {
-		_ = spool.Close()
-		_ = os.Remove(spool.Name())
+		spool.Close()
 	}
 }
