@@ -12,7 +12,7 @@ var recordCommand = command{
 	name: "record", args: "-- COMMAND...", summary: "Log the traffic between a client and codex app-server",
 	about: `
 Have your client start this in place of the server. Bytes, signals and the exit status pass through.
-The log is appended to, only you can read it, and credentials are left out of it.
+The log is appended to, only you can read it, and what is no part of the conversation is left out.
 If it cannot be written, the server still runs.`,
 	examples: `
 reentry record -o rpc.jsonl -- codex app-server

@@ -1,32 +1,74 @@
 package tap
 
 import (
-	"bytes"
 	"errors"
 	"regexp"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/reentry/reentry/events/jsonl"
 )
 
-var (
-	// secretMethod matches the calls whose text is left out whole, answers included.
-	secretMethod = regexp.MustCompile(`(?i)^(account|config|attestation)|login|auth|pairing|elicitation|requestUserInput`)
-	// secretField matches the fields whose text is left out of any message.
-	secretField = regexp.MustCompile(`(?i)(token|secret|password|api_?key|access_?key|authorization|headers)$|^(config|env)$`)
+// secrecy says how much of a string is left out of the log.
+type secrecy int
+
+const (
+	public secrecy = iota
+	// addressed text loses the user, password and query of each URL in it.
+	addressed
+	secret
 )
 
-// secrets takes credentials out of messages.
+// These follow the schema that `codex app-server generate-json-schema --experimental` writes.
+// The protocol grows by whole families of calls, so a method is secret unless it is listed.
+var (
+	conversationMethod = regexp.MustCompile(`^((thread|turn|item|review|hook|rawResponse(Item)?|serverRequest|codex/event)/.*` +
+		`|initialized?|model/rerouted|(applyPatch|execCommand)Approval|(new|resume|fork|interrupt|archive)Conversation|sendUser(Message|Turn))$`)
+	// asideMethod matches the calls of those families that carry something else.
+	asideMethod  = regexp.MustCompile(`(?i)^thread/(attachment|memory/|realtime/.*audio)|requestUserInput|elicitation[/_]request|login|auth`)
+	noticeMethod = regexp.MustCompile(`^(error|warning|guardianWarning|thread/realtime/error)$`)
+
+	secretField = regexp.MustCompile(`(?i)(token|secret|password|api_?key|access_?key|authorization|headers)$` +
+		`|^(config|env|sdp|stdin|extensions|_meta|responsesapiClientMetadata(Patch)?)$`)
+	addressedField = regexp.MustCompile(`(?i)(url|uri)$|^error$`)
+)
+
+func secrecyOfMethod(method string) secrecy {
+	switch {
+	case noticeMethod.MatchString(method):
+		return addressed
+	case conversationMethod.MatchString(method) && !asideMethod.MatchString(method):
+		return public
+	}
+	return secret
+}
+
+func secrecyOfField(name string) secrecy {
+	switch {
+	case secretField.MatchString(name):
+		return secret
+	case addressedField.MatchString(name):
+		return addressed
+	}
+	return public
+}
+
+// secrets takes out of messages what is no part of the conversation.
 type secrets struct {
-	// open holds the requests whose answers are secret.
+	// open holds the secrecy of each request that awaits its answer.
 	open sync.Map
 }
 
 type request struct {
 	dir direction
 	id  string
+}
+
+// requestOf spells an id in one way, since the two sides may escape it differently.
+func requestOf(dir direction, id jsonl.Raw) request {
+	if id.Kind() == '"' {
+		return request{dir, `"` + id.Text()}
+	}
+	return request{dir, string(id)}
 }
 
 // clear returns a message in which each secret string is replaced.
@@ -41,14 +83,19 @@ func (s *secrets) clear(dir direction, message jsonl.Raw) ([]byte, error) {
 	if err := message.Decode(&head); err != nil {
 		return nil, err
 	}
-	secret := secretMethod.MatchString(head.Method.Text())
+	body := secrecyOfMethod(head.Method.Text())
 	switch {
 	case head.Method == nil:
-		_, secret = s.open.LoadAndDelete(request{opposite(dir), string(head.ID)})
-	case secret && head.ID != nil:
-		s.open.Store(request{dir, string(head.ID)}, nil)
+		if asked, ok := s.open.LoadAndDelete(requestOf(opposite(dir), head.ID)); ok {
+			body = asked.(secrecy)
+		}
+	case head.ID != nil:
+		// If two open requests share an id, the next answer may be to either.
+		if earlier, ok := s.open.Swap(requestOf(dir, head.ID), body); ok {
+			s.open.Store(requestOf(dir, head.ID), max(body, earlier.(secrecy)))
+		}
 	}
-	return redact(message, secret)
+	return redact(message, body)
 }
 
 func opposite(dir direction) direction {
@@ -56,55 +103,4 @@ func opposite(dir direction) direction {
 		return serverToClient
 	}
 	return clientToServer
-}
-
-// redactor copies a message, and replaces the strings that are secret. Every other byte
-// stays as it is.
-type redactor struct {
-	*jsontext.Decoder
-	message, cleared []byte
-	copied           int
-	// whole makes all of the parameters, result or error secret.
-	whole bool
-}
-
-func redact(message []byte, whole bool) ([]byte, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(message), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	r := redactor{Decoder: decoder, message: message, whole: whole}
-	err := r.value(false)
-	return append(r.cleared, message[r.copied:]...), err
-}
-
-func (r *redactor) value(secret bool) error {
-	kind := r.PeekKind()
-	if kind == '{' || kind == '[' {
-		return r.members(kind, secret)
-	}
-	text, err := r.ReadValue()
-	if secret && kind == '"' && err == nil {
-		end := int(r.InputOffset())
-		r.cleared = append(append(r.cleared, r.message[r.copied:end-len(text)]...), `"[redacted]"`...)
-		r.copied = end
-	}
-	return err
-}
-
-func (r *redactor) members(kind jsontext.Kind, secret bool) error {
-	_, err := r.ReadToken()
-	for err == nil && r.PeekKind() != '}' && r.PeekKind() != ']' {
-		name := ""
-		if kind == '{' {
-			raw, err := r.ReadValue()
-			if err != nil {
-				return err
-			}
-			name = jsonl.Raw(raw).Text()
-		}
-		isBody := r.StackDepth() == 1 && (name == "params" || name == "result" || name == "error")
-		err = r.value(secret || r.whole && isBody || secretField.MatchString(name))
-	}
-	if err == nil {
-		_, err = r.ReadToken()
-	}
-	return err
 }
