@@ -131,6 +131,5 @@ func (r *designRun) finding(ctx context.Context, id string) (checker.Finding, er
 			return finding, nil
 		}
 	}
-	return saved, &machine.Error{Moves: r.Moves(), Err: fmt.Errorf("%s failed once, and not when the steps were taken again; "+
-		"sort the keys of any map that an expression builds and then loops over, since they come in no fixed order", id)}
+	return saved, &machine.Error{Moves: r.Moves(), Err: fmt.Errorf("%s failed once, and not when the steps were taken again, which is a bug in reentry", id)}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 
-	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // Change is a variable, or a part of one, that a step changed.
@@ -30,8 +30,11 @@ func (m *Machine) differences(name string, from, to ref.Val) []Change {
 		return nil
 	}
 	whole := []Change{{Name: name, From: m.show(from), To: m.show(to)}}
+	if from != nil && to != nil && value.IsSet(from.Type()) && value.IsSet(to.Type()) && length(whole) > len(name)+shortList {
+		return m.membership(name, from.(*value.Set), to.(*value.Set))
+	}
 	before, after := subscripts(from), subscripts(to)
-	if len(before) == 0 || len(after) == 0 || from.Type() != to.Type() ||
+	if len(before) == 0 || len(after) == 0 || from.Type().TypeName() != to.Type().TypeName() ||
 		from.Type() == types.ListType && len(before) != len(after) && length(whole) <= len(name)+shortList {
 		return whole
 	}
@@ -43,6 +46,17 @@ func (m *Machine) differences(name string, from, to ref.Val) []Change {
 		return whole
 	}
 	return parts
+}
+
+// membership gives the elements that left a set, and those that joined it.
+func (m *Machine) membership(name string, from, to *value.Set) (changes []Change) {
+	for _, gone := range value.Elements(from.Subtract(to)) {
+		changes = append(changes, Change{m.show(gone) + " in " + name, "true", "false"})
+	}
+	for _, added := range value.Elements(to.Subtract(from)) {
+		changes = append(changes, Change{m.show(added) + " in " + name, "false", "true"})
+	}
+	return changes
 }
 
 func length(changes []Change) (total int) {
@@ -69,12 +83,18 @@ func (m *Machine) subscript(key ref.Val) string {
 	return "[" + text + "]"
 }
 
-// subscripts returns the indexes of a list or the keys of a map.
-func subscripts(value ref.Val) []ref.Val {
-	keys := design.Elements(value)
-	if _, isList := value.(traits.Lister); isList {
-		for i := range keys {
-			keys[i] = types.Int(i)
+// subscripts returns the indexes of a list, the keys of a map or the fields of a record.
+func subscripts(container ref.Val) (keys []ref.Val) {
+	switch v := container.(type) {
+	case *value.List:
+		for i := range value.Elements(v) {
+			keys = append(keys, types.Int(i))
+		}
+	case *value.Map:
+		keys = slices.Clone(value.Elements(v))
+	case *value.Record:
+		for _, field := range v.Shape.Fields {
+			keys = append(keys, types.String(field))
 		}
 	}
 	return keys

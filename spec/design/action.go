@@ -1,7 +1,6 @@
 package design
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/value"
 )
 
 var actionName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
@@ -21,11 +21,11 @@ func (p *parser) action(e *entry) *Action {
 	}
 	action := &Action{Name: e.name, Fault: e.fields.Get("fault").Bool()}
 	action.Fair = fairness(e, action.Fault)
-	scope := maps.Clone(p.scope)
+	scope := p.scope.Inner()
 	action.Each = p.choices(scope, e.fields.Get("each"))
-	effects := maps.Clone(scope)
+	effects := scope.Inner()
 	for _, variable := range p.design.Variables {
-		effects["previous."+variable.Name] = variable.Type
+		effects.Scope["previous."+variable.Name] = variable.Type
 	}
 	add := func(part *entry, prefix string) {
 		fields := part.fields
@@ -34,7 +34,7 @@ func (p *parser) action(e *entry) *Action {
 			action.do = append(action.do, p.assignment(effects, item))
 		}
 		for _, item := range oneOrMore(fields.Get(prefix + "emit")) {
-			action.emit = append(action.emit, p.emission(maps.Clone(effects), item))
+			action.emit = append(action.emit, p.emission(effects.Inner(), item))
 		}
 	}
 	add(e, "")
@@ -58,10 +58,10 @@ func (p *parser) bind(choices []Choice) [][]Binding {
 }
 
 // choices compiles an `each`, and adds its names to scope.
-func (p *parser) choices(scope expr.Scope, node source.Node) []Choice {
+func (p *parser) choices(scope expr.Env, node source.Node) []Choice {
 	var choices []Choice
 	for key, values := range node.Entries() {
-		name, _ := scope.NewName(key)
+		name, _ := p.newName(scope.Scope, key)
 		choice := Choice{Name: name, Fixed: len(choices) == 0 || choices[len(choices)-1].Fixed}
 		if values.IsList() {
 			for _, item := range values.Items() {
@@ -70,21 +70,21 @@ func (p *parser) choices(scope expr.Scope, node source.Node) []Choice {
 				}
 			}
 		} else if choice.from = compile(scope, values, nil); choice.from != nil {
-			if _, _, ok := subscriptTypes(choice.from.Type); !ok {
-				values.Failf("this is %s, where a list or a map is needed", choice.from.Type).WithHint("lists.range(n) counts from 0 up to n - 1")
+			if !isCollection(choice.from.Type) {
+				values.Failf("this is %s, where a list, a set or a map is needed", choice.from.Type).WithHint("lists.range(n) counts from 0 up to n - 1")
 			}
-			choice.typ = parameter(choice.from.Type, 0)
+			choice.typ = value.Parameter(choice.from.Type, 0)
 		}
 		for _, e := range append([]*expr.Expr{choice.from}, choice.items...) {
 			choice.Fixed = choice.Fixed && p.constant(e, choices)
 		}
 		choice.typ = join(choice.typ, choice.typ)
-		scope[name], choices = choice.typ, append(choices, choice)
+		scope.Scope[name], choices = choice.typ, append(choices, choice)
 	}
 	return choices
 }
 
-func (p *parser) assignment(scope expr.Scope, node source.Node) assignment {
+func (p *parser) assignment(scope expr.Env, node source.Node) assignment {
 	if node.IsMapping() || node.IsList() {
 		node.Failf("expected an assignment, such as x = 1").WithHint(quoteIt)
 		return assignment{}
@@ -102,9 +102,9 @@ func (p *parser) assignment(scope expr.Scope, node source.Node) assignment {
 	switch a.variable = slices.IndexFunc(p.design.Variables, func(v *Variable) bool { return v.Name == name }); {
 	case a.variable >= 0:
 		variable := p.design.Variables[a.variable]
-		variable.Replaced = variable.Replaced || len(target) == 1
 		a.path, a.typ = subscripts(scope, text, target[1:], variable.Type)
-	case scope[name] != nil:
+		variable.Replaced, variable.KeptLevels = variable.Replaced || len(a.path) == 0, min(variable.KeptLevels, len(a.path))
+	case scope.Scope[name] != nil:
 		a.at.Failf("%s cannot be assigned", name).WithHint("only what is declared under state: changes")
 	default:
 		a.at.Unknown("variable", name, p.state.names())
@@ -126,15 +126,24 @@ func splitAssignment(text string) (target []expr.Token, valueStart int) {
 }
 
 // subscripts compiles what follows the variable in a target, and returns the type that it leads to.
-func subscripts(scope expr.Scope, text source.Text, tokens []expr.Token, typ *cel.Type) ([]subscript, *cel.Type) {
+func subscripts(scope expr.Env, text source.Text, tokens []expr.Token, typ *cel.Type) ([]subscript, *cel.Type) {
 	var path []subscript
 	for len(tokens) > 0 {
 		key, element, indexed := subscriptTypes(typ)
 		first := tokens[0]
 		end := slices.IndexFunc(tokens, func(t expr.Token) bool { return t.Text == "]" && t.Depth == 0 })
-		switch {
+		switch shape := scope.Library.Records[typ.TypeName()]; {
 		case first.Text == "[" && end > 0 && indexed:
-			path, tokens = append(path, subscript{index: scope.Compile(text.Slice(first.End, tokens[end].Start), key)}), tokens[end+1:]
+			path, tokens = append(path, subscript{index: scope.Compile(text.Slice(first.End, tokens[end].Start), key), key: key}), tokens[end+1:]
+		case first.Text == "." && len(tokens) > 1 && shape != nil:
+			if element = shape.FieldType(tokens[1].Text); element == nil {
+				expr.NoSuchField(text.At(tokens[1].Start), shape, tokens[1].Text)
+				return nil, cel.DynType
+			}
+			path, tokens = append(path, subscript{field: tokens[1].Text}), tokens[2:]
+		case value.IsSet(typ):
+			text.At(first.Start).Failf("%s has no part to assign", typ).WithHint("s = s + [x] adds an element, and s = s - [x] removes one")
+			return nil, cel.DynType
 		case first.Text == "." && len(tokens) > 1 && indexed && (key.Kind() == types.StringKind || key.Kind() == types.DynKind):
 			path, tokens = append(path, subscript{field: tokens[1].Text}), tokens[2:]
 		case first.Text == "[" || first.Text == ".":

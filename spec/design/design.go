@@ -60,6 +60,9 @@ type Variable struct {
 	// Replaced is set if some action assigns the variable as a whole. A list that
 	// is not replaced keeps its length.
 	Replaced bool
+	// KeptLevels is the fewest subscripts with which an action assigns the variable. With
+	// 2, a list of lists keeps its length, and so does each list in it.
+	KeptLevels int
 }
 
 // Action is a guarded step.
@@ -106,6 +109,8 @@ type assignment struct {
 // subscript is [index], or else .field.
 type subscript struct {
 	index *expr.Expr
+	// key is the type that index must have.
+	key   *cel.Type
 	field string
 }
 

@@ -7,12 +7,12 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/value"
 )
 
 type setter = func(*events.Event, ref.Val)
@@ -52,27 +52,32 @@ func attribute(name string) setter {
 }
 
 // native returns a settled value as JSON would hold it.
-func native(value ref.Val) any {
-	switch v := value.(type) {
-	case traits.Lister:
+func native(settled ref.Val) any {
+	object := map[string]any{}
+	switch v := settled.(type) {
+	case *value.List, *value.Set:
 		list := []any{}
-		for _, element := range Elements(v) {
+		for _, element := range value.Elements(v) {
 			list = append(list, native(element))
 		}
 		return list
-	case traits.Mapper:
-		object := map[string]any{}
-		for _, key := range Elements(v) {
-			object[expr.Plain(key)] = native(v.Get(key))
+	case *value.Map:
+		for _, key := range value.Elements(v) {
+			object[value.Plain(key)] = native(v.Get(key))
+		}
+		return object
+	case *value.Record:
+		for i, field := range v.Shape.Fields {
+			object[field] = native(v.Field(i))
 		}
 		return object
 	case types.Int:
 		return float64(v)
 	}
-	return value.Value()
+	return settled.Value()
 }
 
-func (p *parser) emission(scope expr.Scope, node source.Node) emission {
+func (p *parser) emission(scope expr.Env, node source.Node) emission {
 	fields := node.Fields(EventKeys...)
 	kind := fields.Require("kind")
 	e := emission{at: node.Position, kind: events.Kind(kind.String())}

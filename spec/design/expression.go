@@ -17,7 +17,7 @@ import (
 const quoteIt = `put it in quotes, since YAML gives ": ", "[" and "{" a meaning of their own`
 
 // compile type-checks a value, and explains the mistakes that are particular to designs.
-func compile(scope expr.Scope, node source.Node, want *cel.Type) *expr.Expr {
+func compile(scope expr.Env, node source.Node, want *cel.Type) *expr.Expr {
 	if node.IsMapping() || node.IsList() {
 		node.Failf("expected an expression, not a list or a mapping").WithHint(quoteIt)
 		return nil
@@ -36,18 +36,18 @@ func compile(scope expr.Scope, node source.Node, want *cel.Type) *expr.Expr {
 var words = regexp.MustCompile(`^\pL[\pL\pN_]*( \pL[\pL\pN_]*)*$`)
 
 // isBareString reports whether a value was most likely meant as a string. YAML takes the quotes off one.
-func isBareString(scope expr.Scope, value string) bool {
-	if scope[value] != nil || !words.MatchString(value) || strings.Contains(value, " in ") || value == "true" || value == "false" {
+func isBareString(scope expr.Env, value string) bool {
+	if scope.Scope[value] != nil || !words.MatchString(value) || strings.Contains(value, " in ") || value == "true" || value == "false" {
 		return false
 	}
-	_, misspelt := suggest.Closest(value, slices.Collect(maps.Keys(scope)))
+	_, misspelt := suggest.Closest(value, slices.Collect(maps.Keys(scope.Scope)))
 	return !misspelt
 }
 
 func isEmptyString(node source.Node) bool { return node.Tag() == "!!str" && node.String() == "" }
 
 // readsOutside records a use of event or previous where there is none.
-func readsOutside(scope expr.Scope, text source.Text) bool {
+func readsOutside(scope expr.Env, text source.Text) bool {
 	tokens := slices.Collect(expr.Tokens(text.String()))
 	for i, token := range tokens[:max(len(tokens)-2, 0)] {
 		switch field := tokens[i+2].Text; {
@@ -55,7 +55,7 @@ func readsOutside(scope expr.Scope, text source.Text) bool {
 		case token.Text == "event":
 			text.At(token.Start).Failf("a design reads its state, not events").WithHint("put a rule about events in a policy file, and name that under use:")
 			return true
-		case token.Text == "previous" && scope[field] != nil && scope["previous."+field] == nil:
+		case token.Text == "previous" && scope.Scope[field] != nil && scope.Scope["previous."+field] == nil:
 			text.At(token.Start).Failf("previous.%s is not known here", field).WithHint("do and emit can read a variable as it was before the step")
 			return true
 		}
@@ -72,7 +72,7 @@ func oneOrMore(node source.Node) []source.Node {
 }
 
 // guards compiles the conditions under a key of a mapping.
-func guards(scope expr.Scope, owner source.Node, fields source.Fields, key string) []*expr.Expr {
+func guards(scope expr.Env, owner source.Node, fields source.Fields, key string) []*expr.Expr {
 	node := fields.Get(key)
 	if owner.Has(key) && !node.Present() {
 		node.Failf("a condition is missing here").WithHint("leave out " + key + " if there is none")

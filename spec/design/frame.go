@@ -6,9 +6,11 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/interpreter"
 
 	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // Store holds the variables of one state, by their index in Design.Variables.
@@ -90,14 +92,14 @@ func (f *frame) define(definition *expr.Expr) ref.Val {
 }
 
 func (f *frame) settled(e *expr.Expr, want *cel.Type) (ref.Val, error) {
-	value, err := e.Eval(f)
+	result, err := e.Eval(f)
 	if err != nil {
 		return nil, err
 	}
-	if value, err = settle(value, want); err != nil {
+	if result, err = value.Settle(result, want); err != nil {
 		return nil, e.Text.At(0).Errorf("%v", err)
 	}
-	return value, nil
+	return result, nil
 }
 
 // all evaluates conditions in order, up to the first that is false.
@@ -140,16 +142,12 @@ func (f *frame) valuesOf(choice Choice) ([]ref.Val, error) {
 		if err != nil {
 			return nil, err
 		}
-		if kind := collection.Type(); kind != types.ListType && kind != types.MapType {
-			return nil, choice.from.Text.At(0).Errorf("the value is %s, where a list or a map is needed", kind.TypeName())
+		if _, ok := collection.(traits.Iterable); !ok {
+			return nil, choice.from.Text.At(0).Errorf("the value is %s, where a list, a set or a map is needed", collection.Type().TypeName())
 		}
-		values = Elements(collection)
+		if values = value.Elements(collection); collection.Type() != types.ListType {
+			return values, nil
+		}
 	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(value ref.Val) bool {
-		key := expr.Format(value)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	}), nil
+	return value.Distinct(values), nil
 }

@@ -3,6 +3,7 @@ package design
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/spec/source"
 )
@@ -53,9 +54,9 @@ func (s *section) putList(node source.Node) {
 
 // merged is the layers laid over each other.
 type merged struct {
-	params, names, kinds, state, define, use, actions, rules, sometimes section
-	done                                                                source.Node
-	files                                                               []*source.File
+	params, names, kinds, records, state, define, use, actions, rules, sometimes section
+	done                                                                         source.Node
+	files                                                                        []*source.File
 }
 
 func (m *merged) add(l layer) {
@@ -65,7 +66,11 @@ func (m *merged) add(l layer) {
 	}
 	m.params.putMapping(l.Get("params"))
 	m.state.putMapping(l.Get("state"))
-	m.define.putMapping(l.Get("define"))
+	m.records.putMapping(l.Get("records"))
+	for key, body := range l.Get("define").Entries() {
+		name, _, _ := strings.Cut(key.String(), "(") // A helper's key goes on with its parameters.
+		m.define.put(&entry{name: strings.TrimSpace(name), key: key, value: body})
+	}
 	m.sometimes.putMapping(l.Get("sometimes"))
 	m.names.putList(l.Get("names"))
 	m.kinds.putList(l.Get("kinds"))

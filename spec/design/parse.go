@@ -14,13 +14,14 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/suggest"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // The keys of each mapping in a design file.
 var (
 	FileKeys = []string{
 		"version", "design", "description", "extends", "drop", "use", "kinds", "params", "names",
-		"state", "define", "actions", "done", "rules", "sometimes", "tests",
+		"records", "state", "define", "actions", "done", "rules", "sometimes", "tests",
 	}
 	VariableKeys = []string{"type", "init"}
 	ActionKeys   = []string{"name", "description", "fault", "fair", "each", "when", "do", "emit", "also_when", "also_do", "also_emit"}
@@ -32,12 +33,16 @@ var (
 type parser struct {
 	merged
 	design *Design
-	scope  expr.Scope
+	scope  expr.Env
 	kinds  []string
 	// pending holds the variables and definitions that are not compiled yet.
 	pending map[string]*declaration
 	// errs are the mistakes that have no place in a layer.
 	errs []error
+}
+
+func newScope() expr.Env {
+	return expr.Env{Scope: expr.Scope{}, Library: &expr.Library{Sets: true, Records: map[string]*value.Shape{}, Helpers: map[string]*expr.Helper{}}}
 }
 
 // Parse compiles a design. Files that it names are found beside name. Each entry
@@ -49,7 +54,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 	}
 	top := layers[len(layers)-1]
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
-	p := parser{scope: expr.Scope{}, pending: map[string]*declaration{}, design: &Design{
+	p := parser{scope: newScope(), pending: map[string]*declaration{}, design: &Design{
 		File: top.file, Name: cmp.Or(top.Get("design").String(), stem),
 		symbols: map[string]symbol{}, names: map[string]bool{},
 	}}
@@ -57,6 +62,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 		p.add(l)
 	}
 	p.declareConstants(set)
+	p.declareRecords()
 	p.declareState()
 	p.compileRules()
 	p.declareKinds()
@@ -87,15 +93,15 @@ func (p *parser) declareConstants(set map[string]string) {
 	}
 	for _, param := range p.params {
 		p.scope.NewName(param.key)
-		value, typ := expr.Literal(param.value)
+		chosen, typ := expr.Literal(param.value)
 		if text, ok := set[param.name]; ok {
 			if given, err := expr.Override(param.name, text, typ); err != nil {
 				p.errs = append(p.errs, err)
 			} else {
-				value = given
+				chosen = given
 			}
 		}
-		settled, err := settle(value, typ)
+		settled, err := value.Settle(chosen, typ)
 		if err != nil && param.value.Present() {
 			param.value.Failf("%v", err)
 		}

@@ -1,7 +1,6 @@
 package design
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func (p *parser) usePolicy(node source.Node) {
 }
 
 func (p *parser) invariants(rule *entry) {
-	scope := maps.Clone(p.scope)
+	scope := p.scope.Inner()
 	each := rule.fields.Get("each")
 	choices := p.choices(scope, each)
 	if slices.ContainsFunc(choices, func(c Choice) bool { return !c.Fixed }) {

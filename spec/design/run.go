@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
@@ -73,23 +72,20 @@ func (d *Design) Run(action *Action, args []Binding, before, state Store) ([]eve
 }
 
 func (f *frame) assign(a assignment) error {
-	value, err := f.settled(a.value, a.typ)
+	assigned, err := f.settled(a.value, a.typ)
 	if err != nil {
 		return err
 	}
 	path := make([]ref.Val, len(a.path))
-	typ := f.design.Variables[a.variable].Type
 	for i, step := range a.path {
-		var key *cel.Type
-		key, typ, _ = subscriptTypes(typ)
 		if path[i] = types.String(step.field); step.index != nil {
-			if path[i], err = f.settled(step.index, key); err != nil {
+			if path[i], err = f.settled(step.index, step.key); err != nil {
 				return err
 			}
 		}
 	}
 	clear(f.defined)
-	if err := f.state.Set(a.variable, path, value); err != nil {
+	if err := f.state.Set(a.variable, path, assigned); err != nil {
 		return a.at.Errorf("%v", err)
 	}
 	return nil

@@ -10,13 +10,15 @@ import (
 
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/value"
 )
 
-// declaration is a variable or a definition. Each is compiled when first needed,
+// declaration is a variable, a definition or a helper. Each is compiled when first needed,
 // so that an extending design can replace one with what uses its own additions.
 type declaration struct {
 	*entry
 	variable *Variable
+	isHelper bool
 	started  bool
 }
 
@@ -24,20 +26,24 @@ func (p *parser) declareConstant(name string, typ *cel.Type, value ref.Val) {
 	if value == nil {
 		value = types.NewErr("%s has no value", name)
 	}
-	p.scope[name], p.design.symbols[name] = typ, symbol{constant: value}
+	p.scope.Scope[name], p.design.symbols[name] = typ, symbol{constant: value}
 }
 
 func (p *parser) declareState() {
 	taken := p.scope.With("", nil)
 	entries := slices.Concat(p.state, p.define)
 	for i, e := range entries {
-		if _, ok := taken.NewName(e.key); !ok {
+		if i >= len(p.state) && e.name != e.key.String() {
+			p.pending[e.name] = &declaration{entry: e, isHelper: true}
+			continue
+		}
+		if _, ok := p.newName(taken, e.key); !ok {
 			continue
 		}
 		taken[e.name] = cel.DynType
 		p.pending[e.name] = &declaration{entry: e}
 		if i < len(p.state) {
-			variable := &Variable{Name: e.name, Type: cel.DynType}
+			variable := &Variable{Name: e.name, Type: cel.DynType, KeptLevels: value.MaxDepth}
 			p.pending[e.name].variable = variable
 			p.design.symbols[e.name] = symbol{variable: len(p.design.Variables)}
 			p.design.symbols["previous."+e.name] = symbol{variable: len(p.design.Variables), previous: true}
@@ -53,9 +59,12 @@ func (p *parser) declareState() {
 
 func (p *parser) declare(d *declaration) {
 	d.started = true
-	if d.variable != nil {
+	switch {
+	case d.variable != nil:
 		p.variable(d)
-	} else {
+	case d.isHelper:
+		p.helper(d)
+	default:
 		p.definition(d)
 	}
 	delete(p.pending, d.name)
@@ -63,21 +72,34 @@ func (p *parser) declare(d *declaration) {
 
 // compileIn compiles part of a declaration, after those that it mentions.
 func (p *parser) compileIn(owner *declaration, node source.Node, want *cel.Type) *expr.Expr {
-	if node.Tag() == "!!str" {
-		previous := ""
-		for token := range expr.Tokens(node.Text().String()) {
-			switch used := p.pending[token.Text]; {
-			case used == nil || used == owner || previous == ".":
-			case used.started:
-				node.Text().At(token.Start).Failf("%s and %s depend on each other", owner.name, used.name)
-				return nil
-			default:
-				p.declare(used)
-			}
-			previous = token.Text
-		}
+	if !p.declareMentioned(owner, node) {
+		return nil
 	}
 	return compile(p.scope, node, want)
+}
+
+// declareMentioned returns false if what node mentions depends on its owner.
+func (p *parser) declareMentioned(owner *declaration, node source.Node) bool {
+	if node.Tag() != "!!str" {
+		return true
+	}
+	tokens := slices.Collect(expr.Tokens(node.Text().String()))
+	for i, token := range tokens {
+		called := i+1 < len(tokens) && tokens[i+1].Text == "("
+		switch used := p.pending[token.Text]; {
+		case used == nil || used.isHelper != called || i > 0 && tokens[i-1].Text == "." || p.isFieldLabel(tokens, i):
+		case used == owner && called:
+			node.Text().At(token.Start).Failf("%s cannot call itself", owner.name)
+			return false
+		case used == owner:
+		case used.started:
+			node.Text().At(token.Start).Failf("%s and %s depend on each other", owner.name, used.name)
+			return false
+		default:
+			p.declare(used)
+		}
+	}
+	return true
 }
 
 func (p *parser) definition(d *declaration) {
@@ -93,7 +115,7 @@ func (p *parser) definition(d *declaration) {
 	case p.constant(e, nil):
 		p.declareConstant(d.name, e.Type, p.evaluate(e, e.Type))
 	default:
-		p.scope[d.name], p.design.symbols[d.name] = e.Type, symbol{definition: e}
+		p.scope.Scope[d.name], p.design.symbols[d.name] = e.Type, symbol{definition: e}
 	}
 }
 
@@ -134,7 +156,7 @@ func (p *parser) variable(d *declaration) {
 	var declared *cel.Type
 	if node.Has("type") || node.Has("init") {
 		fields := node.Fields(VariableKeys...)
-		declared, node = readType(fields.Require("type")), fields.Require("init")
+		declared, node = p.readType(fields.Require("type")), fields.Require("init")
 	} else if !node.Present() {
 		d.key.Failf("%s needs an initial value", d.name)
 	}
@@ -143,15 +165,18 @@ func (p *parser) variable(d *declaration) {
 	}
 	if declared == nil && v.Initial != nil && len(Elements(v.Initial)) == 0 && slices.Contains(v.Type.Parameters(), cel.DynType) {
 		example := map[bool]string{true: `{type: list(string), init: []}`, false: `{type: "map(string, int)", init: {}}`}
+		if value.IsSet(v.Type) {
+			example[false] = `{type: set(string), init: []}`
+		}
 		node.Failf("the type of %s cannot be inferred from an empty value", d.name).WithHint("write it as in " + example[v.Type.Kind() == types.ListKind])
 	}
-	p.scope[d.name] = v.Type
+	p.scope.Scope[d.name] = v.Type
 }
 
 // initial evaluates an expression, or a YAML list or mapping of them. The value
 // is nil after a mistake.
 func (p *parser) initial(d *declaration, node source.Node, want *cel.Type, constant bool) (ref.Val, *cel.Type) {
-	value, typ := p.literal(d, node, constant)
+	result, typ := p.literal(d, node, want, constant)
 	if want != nil && !expr.Assignable(want, typ) {
 		node.Failf("this is %s, where %s is needed", typ, want)
 	}
@@ -161,34 +186,40 @@ func (p *parser) initial(d *declaration, node source.Node, want *cel.Type, const
 	if p.broken() {
 		return nil, typ
 	}
-	value, err := settle(value, typ)
+	result, err := value.Settle(result, typ)
 	if err != nil {
 		node.Failf("%v", err)
 	}
-	return value, typ
+	return result, typ
 }
 
-func (p *parser) literal(d *declaration, node source.Node, constant bool) (ref.Val, *cel.Type) {
+// literal takes a mapping for a record where one is wanted, and an empty one for a set. Want may be nil.
+func (p *parser) literal(d *declaration, node source.Node, want *cel.Type, constant bool) (ref.Val, *cel.Type) {
+	want = join(want, want)
 	var keys, values *cel.Type
-	switch {
+	switch isMapping := node.IsMapping() && !strings.Contains(firstKey(node), "?"); {
 	case node.IsList():
 		var elements []ref.Val
 		for _, item := range node.Items() {
-			element, typ := p.literal(d, item, constant)
+			element, typ := p.literal(d, item, value.Parameter(want, 0), constant)
 			elements, values = append(elements, element), join(values, typ)
 		}
 		return NewList(elements), cel.ListType(join(values, values))
-	case node.IsMapping() && !strings.Contains(firstKey(node), "?"):
+	case isMapping && p.scope.Library.Records[want.TypeName()] != nil:
+		return p.recordLiteral(d, node, p.scope.Library.Records[want.TypeName()]), want
+	case isMapping && value.IsSet(want) && firstKey(node) == "":
+		return value.NewSet(nil), want
+	case isMapping:
 		entries := map[ref.Val]ref.Val{}
 		for key, item := range node.Entries() {
 			name, keyType := ref.Val(types.String(key.String())), cel.StringType
 			if key.Tag() == "!!int" || key.Tag() == "!!bool" {
 				name, keyType = expr.Literal(key)
 			}
-			value, typ := p.literal(d, item, constant)
-			entries[name], keys, values = value, join(keys, keyType), join(values, typ)
+			part, typ := p.literal(d, item, value.Parameter(want, 1), constant)
+			entries[name], keys, values = part, join(keys, keyType), join(values, typ)
 		}
-		return newMap(entries), cel.MapType(join(keys, keys), join(values, values))
+		return types.NewRefValMap(types.DefaultTypeAdapter, entries), cel.MapType(join(keys, keys), join(values, values))
 	case isEmptyString(node):
 		return types.String(""), cel.StringType
 	}

@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
@@ -115,9 +116,10 @@ func elementsIn(value ref.Val) int64 {
 // charges says, by the id of a node, what its value costs.
 type charges map[int64][]charge
 
-// chargesOf returns nothing for an expression that neither loops nor builds large values.
-func chargesOf(checked *cel.Ast) charges {
-	all, costly := charges{}, false
+// chargesOf returns nothing for an expression that neither loops nor builds large values,
+// unless it is known to be costly.
+func chargesOf(checked *cel.Ast, costly bool) charges {
+	all := charges{}
 	for _, node := range descendants(checked) {
 		switch node.Kind() {
 		case ast.ComprehensionKind:
@@ -157,9 +159,9 @@ func (c charges) addCall(node ast.Expr) {
 		c.add(operands[1], chargeWhole)
 	case "size", "slice":
 		c.add(operands[0], chargeText)
-	case "startsWith", "endsWith", "dyn", "type", "string", "cel.@mapInsert", operators.NotStrictlyFalse:
+	case "startsWith", "endsWith", "dyn", "type", "string", "cel.@mapInsert", inOrder, operators.NotStrictlyFalse:
 	default:
-		if _, isOperator := operators.FindReverse(name); !isOperator && len(operands) > 0 {
+		if _, isOperator := operators.FindReverse(name); !isOperator && len(operands) > 0 && !strings.Contains(name, callMark) {
 			c.add(operands[0], chargeWhole)
 		}
 	}
@@ -201,7 +203,7 @@ func (c *charged) Eval(variables interpreter.Activation) ref.Val {
 
 // metered returns the variables with a meter, if the expression needs one.
 func (e *Expr) metered(variables cel.Activation) cel.Activation {
-	if !e.costly {
+	if e.prices == nil {
 		return variables
 	}
 	return &meter{Activation: variables, reads: e.Reads}

@@ -20,22 +20,28 @@ import (
 )
 
 var (
-	undeclared = regexp.MustCompile(`^undeclared reference to '([^']*)'`)
-	noOverload = regexp.MustCompile(`^found no matching overload for '([^']*)' applied to '(.*)'$`)
+	undeclared     = regexp.MustCompile(`^undeclared reference to '([^']*)'`)
+	noOverload     = regexp.MustCompile(`^found no matching overload for '([^']*)' applied to '(.*)'$`)
+	undefinedField = regexp.MustCompile(`^undefined field '([^']*)'`)
 )
 
 // report records one of cel-go's complaints in the words of this language.
-func (s Scope) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
+func (e Env) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
+	if e.Library.reportField(text, parsed, issue) {
+		return
+	}
 	at := position(text, issue.Location.Line(), issue.Location.Column())
 	if match := undeclared.FindStringSubmatch(issue.Message); match != nil && parsed != nil {
-		s.reportUndeclared(at, match[1], parsed, issue.ExprID)
-	} else if match := noOverload.FindStringSubmatch(issue.Message); match != nil {
+		e.reportUndeclared(at, match[1], parsed, issue.ExprID)
+	} else if match := noOverload.FindStringSubmatch(issue.Message); match != nil && match[1] == inOrder {
+		at.Failf("a loop cannot go through %s", strings.Trim(match[2], "()")).WithHint("lists.range(n) counts from 0 up to n - 1")
+	} else if match != nil {
 		name := match[1]
 		if symbol, ok := operators.FindReverse(name); ok && symbol != "" {
 			name = symbol
 		}
 		hint := "make the types agree; int(x) and string(x) convert"
-		if name == operators.Index && s["event.kind"] != nil {
+		if name == operators.Index && e.Scope["event.kind"] != nil {
 			name, hint = "[...]", "it takes a list, a map, or a register that has a key"
 		}
 		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint(hint)
@@ -58,13 +64,18 @@ func syntaxHint(message string) string {
 	return "CEL has == != && || ! and a ? b : c; check that brackets and quotes are closed"
 }
 
-func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast, id int64) {
+func (e Env) reportUndeclared(at source.Position, name string, parsed *cel.Ast, id int64) {
+	s := e.Scope
 	for _, node := range descendants(parsed) {
 		if node.ID() != id {
 			continue
 		}
 		if node.Kind() == ast.CallKind {
-			at.Unknown("function", name, slices.Collect(maps.Keys(baseEnv().Functions())))
+			at.Unknown("function", name, e.Library.functionNames())
+			return
+		}
+		if node.Kind() == ast.StructKind {
+			at.Unknown("record", name, slices.Collect(maps.Keys(e.Library.Records)))
 			return
 		}
 		if parent, ok := node.Parent(); ok && parent.Kind() == ast.SelectKind {
@@ -74,6 +85,8 @@ func (s Scope) reportUndeclared(at source.Position, name string, parsed *cel.Ast
 	owner, field, dotted := strings.Cut(name, ".")
 	names, fields := s.members(owner)
 	switch {
+	case e.Library.Helpers[name] != nil:
+		at.Failf("%s is a helper", name).WithHint("call it, as in " + name + "(" + strings.Join(e.Library.Helpers[name].Params, ", ") + ")")
 	case s[name] != nil:
 		at.Failf("%s is always there", name).WithHint("an absent field has its zero value, so compare with that")
 	case s["event.kind"] != nil && slices.Contains(events.Kinds(), events.Kind(name)):
@@ -141,9 +154,11 @@ func (e *Expr) subtractsTimes(id int64) bool {
 	return slices.Contains(e.AST.NativeRep().GetOverloadIDs(id), overloads.SubtractTimestampTimestamp)
 }
 
-func (e *Expr) position(id int64) source.Position {
-	location := e.AST.NativeRep().SourceInfo().GetStartLocation(id)
-	return position(e.Text, location.Line(), location.Column())
+func (e *Expr) position(id int64) source.Position { return positionIn(e.Text, e.AST, id) }
+
+func positionIn(text source.Text, tree *cel.Ast, id int64) source.Position {
+	location := tree.NativeRep().SourceInfo().GetStartLocation(id)
+	return position(text, location.Line(), location.Column())
 }
 
 // position converts cel-go's line, from 1, and column, from 0.

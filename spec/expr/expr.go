@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
@@ -21,27 +22,37 @@ type Expr struct {
 	Reads []string
 	AST   *cel.Ast
 
+	env      *cel.Env
+	calls    calls
 	variable bool
-	costly   bool
-	program  cel.Program
-	partial  func() (cel.Program, error)
+	// prices is nil where counting cannot matter, since it slows an evaluation.
+	prices  charges
+	program cel.Program
+	partial func() (cel.Program, error)
 }
 
-func newExpr(env *cel.Env, text source.Text, ast *cel.Ast, reads []string) (*Expr, error) {
+// prepare makes a checked expression ready to run.
+func (e *Expr) prepare() (err error) {
+	e.variable = len(e.Reads) == 1 && strings.TrimSpace(e.Text.String()) == e.Reads[0]
+	e.prices = chargesOf(e.AST, len(e.calls) > 0)
+	e.partial = sync.OnceValues(func() (cel.Program, error) {
+		return e.plan(e.AST.NativeRep(), cel.EvalOptions(cel.OptPartialEval))
+	})
+	e.program, err = e.plan(e.AST.NativeRep())
+	return err
+}
+
+// plan returns the program of the expression's tree, or of a part of it.
+func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, error) {
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
-	// Counting slows an evaluation, so it is left out where it cannot matter.
-	prices := chargesOf(ast)
-	if prices != nil {
-		options = append(options, cel.CustomDecoratorV2(prices.decorate))
+	if len(e.calls) > 0 {
+		options = append(options, cel.CustomDecoratorV2(e.calls.decorate))
 	}
-	program, err := env.Program(ast, options...)
-	return &Expr{
-		Text: text, Type: ast.OutputType(), Reads: reads, AST: ast, program: program, costly: prices != nil,
-		variable: len(reads) == 1 && strings.TrimSpace(text.String()) == reads[0],
-		partial: sync.OnceValues(func() (cel.Program, error) {
-			return env.Program(ast, append(options, cel.EvalOptions(cel.OptPartialEval))...)
-		}),
-	}, err
+	options = append(options, more...)
+	if e.prices != nil {
+		options = append(options, cel.CustomDecoratorV2(e.prices.decorate))
+	}
+	return e.env.PlanProgram(tree, options...)
 }
 
 // IsVariable reports whether the expression is nothing but the one variable that it reads.

@@ -6,27 +6,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
-	"github.com/google/cel-go/ext"
 
 	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/value"
 )
-
-var baseEnv = sync.OnceValue(func() *cel.Env {
-	env, err := cel.NewEnv(
-		ext.Lists(), ext.Strings(), ext.Sets(), ext.Math(), ext.TwoVarComprehensions(),
-		cel.CrossTypeNumericComparisons(true), cel.EagerlyValidateDeclarations(true),
-		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
-	)
-	if err != nil {
-		panic(err) // The options are fixed.
-	}
-	return env
-})
 
 // Scope holds the type of each variable that an expression may use. A name may
 // have dots in it, as "event.kind" does.
@@ -46,6 +33,16 @@ var (
 		package namespace return var void while bool bytes double int uint string list map type null_type
 		lists math sets strings event previous implies before eventually`)
 )
+
+// IsName reports whether a variable or a function can have a name.
+func IsName(name string) bool {
+	return identifier.MatchString(name) && !slices.Contains(reserved, name)
+}
+
+// IsFieldName reports whether a name can follow a dot.
+func IsFieldName(name string) bool {
+	return identifier.MatchString(name) && !slices.Contains([]string{"in", "true", "false", "null"}, name)
+}
 
 // NewName returns the name that a node declares, or records why an expression
 // could not use it and returns false.
@@ -67,38 +64,7 @@ func (s Scope) NewName(node source.Node) (string, bool) {
 // Compile type-checks text. Unless want is nil, the result must be of that
 // type. After a mistake, which it records in the file, it returns nil.
 func (s Scope) Compile(text source.Text, want *cel.Type) *Expr {
-	if strings.TrimSpace(text.String()) == "" {
-		if !text.Refused() {
-			text.At(0).Failf("an expression is missing here")
-		}
-		return nil
-	}
-	parsed, issues := baseEnv().Parse(text.String())
-	if issues.Err() != nil {
-		s.report(text, nil, issues.Errors()[0])
-		return nil
-	}
-	s.redirectLookups(parsed)
-	env, err := baseEnv().Extend(s.mentioned(parsed)...)
-	if err != nil {
-		text.At(0).Failf("%v", err)
-		return nil
-	}
-	checked, issues := env.Check(parsed)
-	if issues.Err() != nil {
-		s.report(text, parsed, issues.Errors()[0])
-		return nil
-	}
-	if got := checked.OutputType(); want != nil && !Assignable(want, got) {
-		text.At(0).Failf("this is %s, where %s is needed", got, want).WithHint(mismatchHint(want))
-		return nil
-	}
-	compiled, err := newExpr(env, text, checked, s.reads(checked))
-	if err != nil {
-		text.At(0).Failf("%v", err)
-		return nil
-	}
-	return compiled
+	return Env{s, &Library{}}.Compile(text, want)
 }
 
 // mentioned declares only the variables that an expression spells out, since
@@ -115,8 +81,11 @@ func (s Scope) mentioned(parsed *cel.Ast) []cel.EnvOption {
 	return declarations
 }
 
-func (s Scope) reads(checked *cel.Ast) []string {
+func (s Scope) reads(checked *cel.Ast, found calls) []string {
 	var names []string
+	for _, call := range found {
+		names = append(names, call.reads()...)
+	}
 	for _, node := range descendants(checked) {
 		if name := dottedName(node); node.Kind() == ast.IdentKind && s[name] != nil {
 			names = append(names, name)
@@ -144,10 +113,12 @@ func dottedName(node ast.Expr) string {
 }
 
 // Assignable reports whether a value of type got can stand where want is
-// needed. What is dyn on either side is left to be checked at run time.
+// needed. A list can stand for a set. What is dyn on either side is left to be
+// checked at run time.
 func Assignable(want, got *cel.Type) bool {
 	if want.Kind() == types.DynKind || got.Kind() == types.DynKind {
 		return true
 	}
-	return want.Kind() == got.Kind() && slices.EqualFunc(want.Parameters(), got.Parameters(), Assignable)
+	alike := want.TypeName() == got.TypeName() || value.IsSet(want) && got.Kind() == types.ListKind
+	return alike && slices.EqualFunc(want.Parameters(), got.Parameters(), Assignable)
 }

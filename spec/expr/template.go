@@ -15,6 +15,11 @@ type Template struct {
 
 // CompileTemplate type-checks the expressions of a message.
 func (s Scope) CompileTemplate(text source.Text) Template {
+	return Env{s, &Library{}}.CompileTemplate(text)
+}
+
+// CompileTemplate is Scope.CompileTemplate with the library.
+func (e Env) CompileTemplate(text source.Text) Template {
 	var template Template
 	for {
 		words, rest, found := strings.Cut(text.String(), "${")
@@ -27,7 +32,7 @@ func (s Scope) CompileTemplate(text source.Text) Template {
 			text.At(len(words)).Failf("this ${ is never closed").WithHint("end the expression with }")
 			return template
 		}
-		template.Values = append(template.Values, s.Compile(text.Slice(start, start+length), nil))
+		template.Values = append(template.Values, e.Compile(text.Slice(start, start+length), nil))
 		text = text.Slice(start+length+1, len(text.String()))
 	}
 }

@@ -3,17 +3,15 @@ package expr
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // Literal returns a YAML value as a CEL value, with its type.
@@ -105,38 +103,7 @@ func Zero(typ *cel.Type) ref.Val {
 
 // Format writes a value much as CEL would read it. Equal values of one type
 // give equal text, and unequal ones differ, so the text can serve as a key.
-func Format(value ref.Val) string {
-	switch v := value.(type) {
-	case types.String:
-		return strconv.Quote(string(v))
-	case types.Int:
-		return strconv.FormatInt(int64(v), 10)
-	case types.Timestamp:
-		return v.UTC().Format(time.RFC3339Nano)
-	case types.Null:
-		return "null"
-	case traits.Lister:
-		var items []string
-		for it := v.Iterator(); it.HasNext() == types.True; {
-			items = append(items, Format(it.Next()))
-		}
-		return "[" + strings.Join(items, ", ") + "]"
-	case traits.Mapper:
-		var entries []string
-		for it := v.Iterator(); it.HasNext() == types.True; {
-			key := it.Next()
-			entries = append(entries, Format(key)+": "+Format(v.Get(key)))
-		}
-		slices.Sort(entries)
-		return "{" + strings.Join(entries, ", ") + "}"
-	}
-	return fmt.Sprint(value.Value())
-}
+func Format(v ref.Val) string { return value.Format(v) }
 
 // Plain is Format without quotes around a string.
-func Plain(value ref.Val) string {
-	if text, ok := value.(types.String); ok {
-		return string(text)
-	}
-	return Format(value)
-}
+func Plain(v ref.Val) string { return value.Plain(v) }

@@ -31,7 +31,7 @@ const leadsTo = "leads to"
 
 // Compile splits text into a sentence and type-checks its parts. It records
 // mistakes in the file.
-func Compile(text source.Text, scope expr.Scope) Sentence {
+func Compile(text source.Text, scope expr.Compiler) Sentence {
 	s := Sentence{Text: strings.Join(strings.Fields(text.String()), " ")}
 	words, parts, ok := split(text)
 	if !ok {

@@ -8,8 +8,7 @@ import (
 	"github.com/reentry/reentry/checker/machine"
 )
 
-var errDisagree = errors.New("the search and a plain run of its steps disagree; " +
-	"sort the keys of any map that an expression builds and then loops over, since they come in no fixed order")
+var errDisagree = errors.New("the search and a plain run of its steps disagree, which is a bug in reentry")
 
 func (s *search) conclude(ctx context.Context, stop Stop) Result {
 	depth, _ := slices.BinarySearch(s.levels, s.count())

@@ -12,8 +12,8 @@ import (
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/design"
-	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/sentence"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // pool numbers values in the order in which they turn up. That order depends on
@@ -108,8 +108,8 @@ func newSpace(m *machine.Machine, state *machine.State) (*space, []uint64) {
 	return s, packed
 }
 
-func (s *space) valueID(slot int, value ref.Val) uint32 {
-	return s.values[slot].id(expr.Format(value), value)
+func (s *space) valueID(slot int, v ref.Val) uint32 {
+	return s.values[slot].id(string(value.AppendKey(nil, v)), v)
 }
 
 // eventsID numbers the events of a step. No events are number 0.

@@ -9,6 +9,7 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // reader unpacks the slots of a state on demand, and notes which ones.
@@ -84,9 +85,10 @@ func (l slotList) whole() traits.Lister {
 	for i := range elements {
 		elements[i] = l.view.slot(l.slot + i)
 	}
-	return design.NewList(elements)
+	return value.NewList(elements)
 }
 
+func (l slotList) Force() ref.Val                   { return l.whole() }
 func (l slotList) Size() ref.Val                    { return types.Int(l.elements) }
 func (l slotList) Type() ref.Type                   { return types.ListType }
 func (l slotList) Add(other ref.Val) ref.Val        { return l.whole().Add(other) }

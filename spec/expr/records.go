@@ -1,0 +1,87 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/reentry/reentry/spec/source"
+	"github.com/reentry/reentry/spec/suggest"
+	"github.com/reentry/reentry/spec/value"
+)
+
+// recordProvider tells cel-go of a design's records, beside the types that it knows itself.
+type recordProvider struct {
+	types.Provider
+	shapes map[string]*value.Shape
+}
+
+func (p recordProvider) FindIdent(name string) (ref.Val, bool) {
+	if shape := p.shapes[name]; shape != nil {
+		return shape.Type, true
+	}
+	return p.Provider.FindIdent(name)
+}
+
+func (p recordProvider) FindStructType(name string) (*types.Type, bool) {
+	if shape := p.shapes[name]; shape != nil {
+		return types.NewTypeTypeWithParam(shape.Type), true
+	}
+	return p.Provider.FindStructType(name)
+}
+
+func (p recordProvider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
+	if shape := p.shapes[name]; shape != nil {
+		typ := shape.FieldType(field)
+		return &types.FieldType{Type: typ}, typ != nil
+	}
+	return p.Provider.FindStructFieldType(name, field)
+}
+
+func (p recordProvider) NewValue(name string, fields map[string]ref.Val) ref.Val {
+	shape := p.shapes[name]
+	if shape == nil {
+		return p.Provider.NewValue(name, fields)
+	}
+	record, err := shape.New(fields)
+	if err != nil {
+		return types.WrapErr(err)
+	}
+	return record
+}
+
+// NoSuchField records the use of a field that a record does not have.
+func NoSuchField(at source.Position, shape *value.Shape, field string) {
+	at.Failf("%s has no field %q", shape.Name, field).WithHint(suggest.Hint(field, shape.Fields))
+}
+
+// reportField records cel-go's complaint of an undefined field, and reports whether it
+// was one. The complaint does not name the record, which only a literal does.
+func (l *Library) reportField(text source.Text, parsed *cel.Ast, issue *cel.Error) bool {
+	match := undefinedField.FindStringSubmatch(issue.Message)
+	if match == nil || len(l.Records) == 0 {
+		return false
+	}
+	at, field := position(text, issue.Location.Line(), issue.Location.Column()), match[1]
+	for _, node := range descendants(parsed) {
+		if node.Kind() != ast.StructKind {
+			continue
+		}
+		given := func(entry ast.EntryExpr) bool { return entry.ID() == issue.ExprID }
+		if shape := l.Records[node.AsStruct().TypeName()]; shape != nil && slices.ContainsFunc(node.AsStruct().Fields(), given) {
+			NoSuchField(at, shape, field)
+			return true
+		}
+	}
+	var fields []string
+	for _, shape := range l.Records {
+		fields = append(fields, shape.Fields...)
+	}
+	fields = slices.DeleteFunc(fields, func(name string) bool { return name == field })
+	slices.Sort(fields)
+	at.Failf("this record has no field %q", field).WithHint(suggest.Hint(field, slices.Compact(fields)))
+	return true
+}
