@@ -117,9 +117,9 @@ func (c *Conversation) Refuse(cause Cause) {
 // Forecast runs moves, restarts and undos for their events alone. Afterwards the
 // conversation is as it was, and can be fed further.
 func (c *Conversation) Forecast(run func()) {
-	now := c.now
+	now, madeUp := c.now, c.Items.madeUp
 	c.standings.tentatively(run)
-	c.now = now
+	c.now, c.Items.madeUp = now, madeUp
 }
 
 // ReportStayed emits an event for each of the items of an undo that the model still has.

@@ -49,7 +49,7 @@ func (b *branches) addRepeat(row loader.Row, earlier loader.Index) {
 // and no move, so the agent is taken to have gone on from where it was.
 func (b *branches) parentOf(row *loader.Row) loader.Index {
 	parent := b.tree.Written(row.ParentID)
-	if parent == 0 && row.ParentID != "" {
+	if parent == 0 && row.NeedsParent() {
 		return b.leaf
 	}
 	return b.after.At(parent).row
@@ -88,7 +88,7 @@ func (b *branches) goTo(row *loader.Row) {
 
 // discardLosses is for a side branch with no prompt, such as a message that a gateway wrote during a turn.
 func discardLosses(change conversation.Change, _ conversation.Index, e *events.Event) {
-	if change == conversation.Lost {
+	if change == conversation.Lost || change == conversation.Uncovered {
 		e.Reason = events.ReasonDiscarded
 	}
 }
@@ -168,17 +168,26 @@ func (b *branches) replace(row *loader.Row, record *format.Row, next []conversat
 	case !anything:
 		compaction.StandIn, cause.Detail = 0, "the summary that replaced it is empty"
 	case !history:
-		for above := range b.tree.Running(b.leaf) {
-			if above.Kind == format.Compaction {
-				compaction.Except = above.Items
-				break
-			}
-		}
+		compaction.Except = b.nearest(func(above *loader.Row) bool { return above.Kind == format.Compaction }).Items
 		cause.Detail = "a compaction that split a turn dropped the summary of all that came before"
 	}
-	b.out.send(events.Event{Kind: events.ContextCompacted, ID: row.ID})
+	compacted := events.Event{Kind: events.ContextCompacted, ID: row.ID}
+	if b.nearest(func(above *loader.Row) bool { return above.Kind != format.Setting }).Kind == format.Compaction {
+		compacted.Reason = "manual" // pi compacts by itself only after an answer.
+	}
+	b.out.emit(&compacted)
 	b.talk.Compact(compaction, cause)
 	b.pairs.check(next, conversation.Cause{Reason: "compaction", Detail: "the compaction cut between them"})
+}
+
+// nearest returns the first row from the leaf upwards that matches, or an empty one.
+func (b *branches) nearest(matches func(*loader.Row) bool) *loader.Row {
+	for row := range b.tree.Running(b.leaf) {
+		if matches(row) {
+			return row
+		}
+	}
+	return &loader.Row{}
 }
 
 // carryOver is for a compaction that was made on one branch and written on another, because

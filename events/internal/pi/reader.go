@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -55,6 +56,9 @@ func newReader(f *logfile.File, thread string, options logfile.Options, sink log
 
 // feed takes the next row of the file.
 func (r *reader) feed(line int, row *format.Row) {
+	if r.rows == 0 && row.IsTitle() {
+		return
+	}
 	r.out.line, r.out.time = line, row.Time()
 	glued, kind := r.noteLine(line), row.Kind()
 	if r.rows == 0 {
@@ -123,9 +127,11 @@ func (r *reader) inherits() bool { return !r.out.time.IsZero() && r.out.time.Bef
 // describe returns a row as the loader needs it, but for its items.
 func (r *reader) describe(row *format.Row) loader.Row {
 	stored := loader.Row{Kind: row.Kind(), Line: r.out.line, ID: row.ID, ParentID: row.ParentID.Text(), Target: row.FirstKeptID}
+	name := func(number int) string { return "row-" + strconv.Itoa(number) }
 	if r.header.linear {
-		name := func(number int) string { return "row-" + strconv.Itoa(number) }
 		stored.ID, stored.ParentID, stored.Target = name(r.rows-1), r.tree.At(r.tree.Last()).ID, name(row.FirstKeptIndex)
+	} else {
+		stored.ID, stored.Unlinked = cmp.Or(row.ID, name(r.rows-1)), row.ParentID == nil && r.tree.Last() != 0
 	}
 	if stored.Kind == format.Edit {
 		stored.Target = row.TargetID
@@ -158,6 +164,9 @@ func (r *reader) record(stored *loader.Row, row *format.Row) {
 		item := r.item(stored, row, part)
 		r.announce(&item, row)
 		stored.Items = append(stored.Items, r.talk.Record(item))
+	}
+	if input, output := row.Message.Tokens(); stored.Kind == format.Answer && input+output > 0 && !r.inherits() {
+		r.out.send(events.Event{Kind: events.UsageReported, Turn: r.turns.current(), InputTokens: input, OutputTokens: output})
 	}
 	r.turns.after(row)
 }

@@ -65,6 +65,9 @@ func (r *restart) checkParents() {
 }
 
 func (r *restart) whyMissing(child *loader.Row) string {
+	if child.Unlinked {
+		return fmt.Sprintf("line %d names no parent", child.Line)
+	}
 	if parent := r.tree.Written(child.ParentID); parent != 0 {
 		return fmt.Sprintf("the parent of line %d shares line %d with another row, so pi reads neither", child.Line, r.tree.At(parent).Line)
 	}

@@ -69,9 +69,6 @@ func (t *turns) after(row *format.Row) {
 			t.end(false)
 		}
 	case format.Answer:
-		if input, output := message.Tokens(); input+output > 0 {
-			t.out.send(events.Event{Kind: events.UsageReported, Turn: t.current(), InputTokens: input, OutputTokens: output})
-		}
 		if !slices.ContainsFunc(row.Parts(), func(part format.Part) bool { return part.Kind == events.Call }) {
 			t.end(true)
 		}

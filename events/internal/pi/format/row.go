@@ -89,6 +89,9 @@ func (r *Row) Kind() Kind {
 // Time returns when the row was written, or the zero time.
 func (r *Row) Time() time.Time { return timeOf(r.Timestamp) }
 
+// IsTitle reports whether the row is the title that oh-my-pi writes in front of the header.
+func (r *Row) IsTitle() bool { return r.Type == "title" }
+
 // HasIDs reports whether a header's file is of format 2 or later, where rows form a tree.
 func (r *Row) HasIDs() bool {
 	version, _ := strconv.Atoi(string(r.Version)) // Format 1 has none.

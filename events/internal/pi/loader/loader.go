@@ -47,7 +47,7 @@ func Load(tree *Tree, leaf Index, release Release) Loaded {
 		path = append(path, tree.At(i))
 	}
 	loaded, whole := Rebuild(slices.Values(path), release)
-	if len(path) > 0 && !whole && path[len(path)-1].ParentID != "" {
+	if len(path) > 0 && !whole && path[len(path)-1].NeedsParent() {
 		loaded.Broken = path[len(path)-1]
 	}
 	return loaded

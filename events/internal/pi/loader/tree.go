@@ -27,9 +27,14 @@ type Row struct {
 	// Follows is the row that it followed in the process that wrote it. That is its
 	// parent, or the row before it where the file has no such parent.
 	Follows Index
+	// Unlinked is true if it has no parentId at all, not even null. A restart takes it for a root.
+	Unlinked bool
 	// Glued is true if it shares its line with something else, so that pi cannot parse it.
 	Glued bool
 }
+
+// NeedsParent reports whether the row was meant to follow another.
+func (r *Row) NeedsParent() bool { return r.ParentID != "" || r.Unlinked }
 
 // Tree holds the rows of a file, in file order. The zero Tree is empty.
 type Tree struct {
