@@ -3,7 +3,7 @@ findings:
   - no-work-from-undone-turn 2026-12-25T17-32-02-406Z_01a2ae42-7bdd-7472-99fe-5a4bb87dbfbd.jsonl:10
 restore:
   01a2ae42-7bdd-7472-99fe-5a4bb87dbfbd:
-    verdict: at-risk
+    verdict: durable
     prompts:
       - "U1: message 1"
       - "U4: message 4"
