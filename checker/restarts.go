@@ -9,7 +9,16 @@ type (
 	Restoration    = restore.Restoration
 	RestoreVerdict = restore.Verdict
 	PromptFate     = restore.PromptFate
+	ItemFate       = restore.ItemFate
+	ContextItem    = restore.ContextItem
 	CursorResult   = restore.CursorResult
+)
+
+// An Agent is a real host, which Restore and Diff can ask in place of a loader.
+type (
+	Agent   = restore.Agent
+	Stored  = restore.Stored
+	Resumed = restore.Resumed
 )
 
 // The verdicts of Restore.

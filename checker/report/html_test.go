@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/reentry/reentry/checker"
-	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 )
 
 const (
@@ -97,14 +97,14 @@ func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
 	random := rand.New(rand.NewPCG(1, 2))
 	kinds := []events.Kind{events.PromptRecorded, events.HistoryEntered, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed, events.PromptUndone, events.PromptRedone}
 	var trace []events.Event
-	var folded history.History
+	var folded conversation.Follower
 	var want []string
 	for range 80 {
 		id := fmt.Sprint("p", random.IntN(6))
 		change := events.Event{Kind: kinds[random.IntN(len(kinds))], ID: id, Ref: fmt.Sprint("p", random.IntN(8)), Reason: []string{"undo", "summarised", "switched"}[random.IntN(3)]}
 		folded.Apply(&change)
 		var held []string
-		for _, prompt := range folded.Prompts() {
+		for _, prompt := range folded.Context() {
 			held = append(held, prompt.ID)
 		}
 		trace, want = append(trace, change, events.Event{Kind: events.HistoryRestored}, events.Event{Kind: events.TurnEnded}), append(want, strings.Join(held, " "))

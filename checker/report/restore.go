@@ -6,18 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/checker/internal/restore"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 )
 
 var (
 	restoreStyles = map[restore.Verdict]style{
 		restore.Durable: green, restore.NotDurable: red, restore.Unresolved: red, restore.AtRisk: yellow,
 	}
-	fateStyles = map[history.Fate]style{
-		history.Kept: green, history.Summarised: cyan, history.Switched: cyan, history.Undone: faint, history.Lost: red, history.Returned: red,
+	fateStyles = map[conversation.Fate]style{
+		conversation.FateKept: green, conversation.FateSummarised: cyan, conversation.FateSwitched: cyan,
+		conversation.FateUndone: faint, conversation.FateDiscarded: faint, conversation.FateLost: red, conversation.FateReturned: red,
 	}
-	fates = []history.Fate{history.Kept, history.Summarised, history.Switched, history.Undone, history.Lost, history.Returned}
+	fates = []conversation.Fate{
+		conversation.FateKept, conversation.FateSummarised, conversation.FateSwitched, conversation.FateUndone, conversation.FateLost, conversation.FateReturned,
+	}
+	itemKinds = []events.ItemKind{events.Prompt, events.Reply, events.Reasoning, events.Call, events.Result, events.Summary, events.Instruction}
 )
 
 // Restore writes the text form of a restore report.
@@ -28,6 +33,9 @@ func Restore(w io.Writer, r *restore.Report, colour bool) error {
 			p.line("")
 		}
 		p.restoration(thread)
+	}
+	if len(r.Unstored) > 0 {
+		p.list("ephemeral or deleted, so not restored: ", r.Unstored)
 	}
 	return p.Flush()
 }
@@ -62,24 +70,94 @@ func (p page) cursor(c *restore.CursorResult) {
 	}
 }
 
+// fates lists the turns, each as its prompt and then whatever of it fared otherwise.
 func (p page) fates(t restore.Restoration) {
-	counts, file := map[history.Fate]int{}, ""
-	for _, prompt := range t.History {
-		fate := history.Fate(prompt.Fate)
-		counts[fate]++
-		if prompt.File != file {
-			file = prompt.File
-			p.linef("      %s %s", p.paint(blue, "|"), p.paint(faint, "in "+file))
+	table, counts, items := fateTable{page: p}, map[conversation.Fate]int{}, t.Items
+	for turn := range len(t.History) + 1 {
+		usual := string(conversation.FateKept)
+		if turn > 0 {
+			prompt := t.History[turn-1]
+			usual = prompt.Fate
+			counts[conversation.Fate(usual)]++
+			table.row(prompt.File, prompt.Line, usual, quoted(prompt.Text))
 		}
-		p.linef("%s %s  %s", p.paint(blue, fmt.Sprintf("%5d |", prompt.Line)), p.paint(fateStyles[fate], padded(prompt.Fate, 10)), quoted(prompt.Text))
+		end := slices.IndexFunc(items, func(item restore.ItemFate) bool { return item.Turn > turn })
+		if end < 0 {
+			end = len(items)
+		}
+		table.rest(items[:end], usual)
+		items = items[end:]
 	}
 	var totals []string
-	for _, fate := range slices.DeleteFunc(slices.Clone(fates), func(fate history.Fate) bool { return counts[fate] == 0 }) {
+	for _, fate := range slices.DeleteFunc(slices.Clone(fates), func(fate conversation.Fate) bool { return counts[fate] == 0 }) {
 		totals = append(totals, Number(counts[fate])+" "+string(fate))
 	}
 	if len(totals) == 0 {
 		p.line("  The thread has no prompts.")
-		return
+	} else {
+		p.linef("  %s. The model gets %s word for word.", strings.Join(totals, ", "), Count(len(t.Prompts), "prompt"))
 	}
-	p.linef("  %s. The model gets %s word for word.", strings.Join(totals, ", "), Count(len(t.Prompts), "prompt"))
+	length, kinds := 0, map[events.ItemKind]int{}
+	for _, item := range t.Context {
+		length += item.Length
+		kinds[item.Kind]++
+	}
+	if len(t.Context) > 0 {
+		p.wrap("  ", fmt.Sprintf("Its context has %s: %s.", Count(length, "character"), countItems(kinds)))
+	}
+}
+
+// fateTable writes rows, and names the file above the first row from it.
+type fateTable struct {
+	page
+	file string
+}
+
+func (t *fateTable) row(file string, line int, fate, text string) {
+	if file != t.file && file != "" {
+		t.file = file
+		t.linef("      %s %s", t.paint(blue, "|"), t.paint(faint, "in "+file))
+	}
+	t.linef("%s %s  %s", t.paint(blue, fmt.Sprintf("%5d |", line)), t.paint(fateStyles[conversation.Fate(fate)], padded(fate, 10)), text)
+}
+
+// rest writes a row for each summary of a turn, and one for each fate of its other items
+// that the prompt's does not imply.
+func (t *fateTable) rest(items []restore.ItemFate, usual string) {
+	var firsts []restore.ItemFate
+	byFate := map[string]map[events.ItemKind]int{}
+	for _, item := range items {
+		fate := conversation.Fate(item.Fate)
+		faulty := fate == conversation.FateLost || fate == conversation.FateReturned
+		switch {
+		case item.Kind == events.Summary:
+			firsts = append(firsts, item)
+		case !faulty && (item.Fate == usual || item.Kind == events.Instruction || fate == conversation.FateDiscarded):
+		case byFate[item.Fate] == nil:
+			firsts, byFate[item.Fate] = append(firsts, item), map[events.ItemKind]int{item.Kind: 1}
+		default:
+			byFate[item.Fate][item.Kind]++
+		}
+	}
+	for _, item := range firsts {
+		text := "a summary"
+		if item.Kind != events.Summary {
+			text = "  " + countItems(byFate[item.Fate])
+		}
+		t.row(item.File, item.Line, item.Fate, text)
+	}
+}
+
+// countItems gives "2 replies, 1 call".
+func countItems(counts map[events.ItemKind]int) string {
+	irregular := map[events.ItemKind]string{events.Reply: "replies", events.Summary: "summaries", events.Reasoning: "reasoning"}
+	var parts []string
+	for _, kind := range itemKinds {
+		if n := counts[kind]; n > 1 && irregular[kind] != "" {
+			parts = append(parts, Number(n)+" "+irregular[kind])
+		} else if n > 0 {
+			parts = append(parts, Count(n, string(kind)))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

@@ -47,6 +47,8 @@ const (
 
 // Difference is one item on both sides of a rewrite.
 type Difference struct {
+	// ID names the item in events: its id in the earlier log, if it has one.
+	ID      string
 	Outcome Outcome
 	// Moved is true for a kept or changed item that is out of its order.
 	Moved bool
@@ -110,6 +112,10 @@ func Compare(before, after *Side) *Comparison {
 		c.Items = append(c.Items, d)
 	}
 	addUpTo(len(after.Context))
+	for i := range c.Items {
+		d := &c.Items[i]
+		d.ID = cmp.Or(cmp.Or(d.Before, &Piece{}).ID, fmt.Sprint("item-", i+1))
+	}
 	c.Split = splitCalls(before, after)
 	return c
 }
@@ -204,8 +210,8 @@ func (c *Comparison) Events(thread string, emit func(*events.Event)) {
 	}
 	send(events.Event{Kind: events.HistoryRestored, File: c.after.File})
 	halves := map[string]*Piece{}
-	for i, d := range c.Items {
-		d.events(i, send)
+	for _, d := range c.Items {
+		d.events(send)
 		if d.After != nil && d.After.Call != "" && !d.After.MadeUp {
 			halves[d.After.Call] = d.After
 		}
@@ -226,19 +232,17 @@ var outcomeKinds = map[Outcome]events.Kind{
 }
 
 // events sends the item as it was, and then what became of it, all under one id.
-func (d Difference) events(number int, send func(events.Event)) {
-	id := fmt.Sprint("item-", number+1)
+func (d Difference) events(send func(events.Event)) {
 	if d.Before != nil {
-		id = cmp.Or(d.Before.ID, id)
 		found := d.Before.Event(events.RewriteFound)
-		found.ID, found.Ordinal = id, d.Turn
+		found.ID, found.Ordinal = d.ID, d.Turn
 		if d.Outcome != Kept || d.Moved || d.Before.Kind == events.Prompt {
 			found.Measure() // A finding quotes it.
 		}
 		send(found)
 	}
 	event := cmp.Or(d.After, d.Before).Event(outcomeKinds[d.Outcome])
-	event.ID, event.Ordinal, event.Reason = id, d.Turn, d.Reason
+	event.ID, event.Ordinal, event.Reason = d.ID, d.Turn, d.Reason
 	switch {
 	case d.Outcome == Dropped && d.After != nil:
 		event.Detail = cmp.Or(d.After.Detail, "it is in the log, but the host does not send it")

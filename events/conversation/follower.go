@@ -40,6 +40,14 @@ type Entry struct {
 	place  *list.Element
 	undone bool
 	left   Fate
+	// reason is why it last left. undoneAt and movedAt are where the log shows its undo and its latest move.
+	reason            string
+	undoneAt, movedAt site
+}
+
+type site struct {
+	file string
+	line int
 }
 
 type entryText struct {
@@ -115,10 +123,10 @@ func (f *Follower) Apply(event *events.Event) *Entry {
 	case events.HistoryLeft, events.ItemLeft:
 		e = f.entry(event, false)
 		f.remove(e)
-		e.left = fateOnLeaving(event.Reason, e)
+		e.left, e.reason = fateOnLeaving(event.Reason, e), event.Reason
 	case events.PromptUndone, events.ItemUndone:
 		e = f.entry(event, false)
-		e.undone = true
+		e.undone, e.undoneAt = true, site{event.File, event.Line}
 	case events.PromptRedone, events.ItemRedone:
 		e = f.entry(event, false)
 		e.undone = false
@@ -156,7 +164,7 @@ func (f *Follower) entry(event *events.Event, enters bool) *Entry {
 	if hasText && (enters || e.text.text == "" && e.text.unread == nil) {
 		e.text = entryText{event.Text, event.Digest, event.Length, event.Unread}
 	}
-	e.Detail = event.Detail
+	e.Detail, e.movedAt = event.Detail, site{event.File, event.Line}
 	return e
 }
 
@@ -193,7 +201,7 @@ func fateOnLeaving(reason string, e *Entry) Fate {
 		return FateSummarised
 	case reason == events.ReasonSwitched:
 		return FateSwitched
-	case reason == events.ReasonDiscarded && e.Kind != events.Prompt:
+	case e.Kind != events.Prompt && (reason == events.ReasonDiscarded || e.Kind == events.Reasoning || e.MadeUp):
 		return FateDiscarded
 	}
 	return FateLost

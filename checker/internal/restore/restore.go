@@ -1,4 +1,6 @@
-// Package restore says what a restart would give the model, and whether that is what it should get.
+// Package restore says what a restart would give the model, and whether that is what
+// it should get. [Read] follows each thread of some logs to its closing restore. The
+// built-in rules then judge where its items ended up, and their findings make the verdict.
 package restore
 
 import (
@@ -12,20 +14,6 @@ import (
 	"github.com/reentry/reentry/spec/suggest"
 )
 
-// Verdict says whether a restart gives the model what it should.
-type Verdict string
-
-// The verdicts of Restore.
-const (
-	Durable Verdict = "durable"
-	// NotDurable: undone text returns, kept text is lost, or an acknowledged undo is not stored.
-	NotDurable Verdict = "not-durable"
-	// Unresolved: the cursor or its source is gone.
-	Unresolved Verdict = "unresolved"
-	// AtRisk: right by the loader's rules, but a source still in play holds undone text.
-	AtRisk Verdict = "at-risk"
-)
-
 // Options say which restart to predict.
 type Options struct {
 	// Thread, if set, is the one thread to restore: its id, or a start of it that no other shares.
@@ -36,89 +24,66 @@ type Options struct {
 	Cursor string
 	// Redact keeps the conversation's text out of the report.
 	Redact bool
-}
-
-// Report is the result of Restore.
-type Report struct {
-	Threads []Restoration `json:"threads"`
-	// Errors are inputs that could not be read. They prove nothing either way.
-	Errors   []verdict.Problem `json:"errors,omitempty"`
-	Warnings []verdict.Problem `json:"warnings,omitempty"`
-}
-
-// Verdict is Pass only if there is a thread, all are Durable, and every input could be read.
-func (r *Report) Verdict() verdict.Verdict {
-	some := func(verdicts ...Verdict) bool {
-		return slices.ContainsFunc(r.Threads, func(t Restoration) bool { return slices.Contains(verdicts, t.Verdict) })
-	}
-	return verdict.Of(some(NotDurable, Unresolved), some(AtRisk) || len(r.Threads) == 0 || len(r.Errors) > 0)
-}
-
-// Restoration is what a restart would give the model in one thread.
-type Restoration struct {
-	Thread  string  `json:"thread"`
-	Verdict Verdict `json:"verdict"`
-	// Prompts has the text of each user prompt that the model would get, oldest first.
-	Prompts []string `json:"prompts"`
-	// Reasons explain any verdict but Durable.
-	Reasons []string `json:"reasons,omitempty"`
-	// Loader is the host and release whose rules were applied.
-	Loader string `json:"loader,omitzero"`
-	// History has every prompt of the thread, in the order first seen.
-	History []PromptFate  `json:"history"`
-	Cursor  *CursorResult `json:"cursor,omitzero"`
-}
-
-// PromptFate says what became of one prompt.
-type PromptFate struct {
-	ID string `json:"id"`
-	// Fate is kept, summarised, switched, undone, lost or returned.
-	Fate string `json:"fate"`
-	// Text is a short excerpt.
-	Text string `json:"text"`
-	File string `json:"file"`
-	Line int    `json:"line"`
-}
-
-// CursorResult says whether a cursor resolves, and if not, what would serve it.
-type CursorResult struct {
-	ID       string `json:"id"`
-	Resolves bool   `json:"resolves"`
-	Reason   string `json:"reason,omitzero"`
-	// Session can still serve the cursor, which it knows as Cursor, by the Route "resume" or "fork".
-	Session string `json:"session,omitzero"`
-	Cursor  string `json:"cursor,omitzero"`
-	Route   string `json:"route,omitzero"`
+	// Agent, if set, is asked what the model gets, in place of the loader.
+	Agent Agent
 }
 
 // Logs predicts a restart for the logs at the paths. The error is for wrong options.
 func Logs(paths []string, options Options) (*Report, error) {
 	inputs := logs.Find(paths)
 	defer inputs.Close()
+	var threads []Restoration
+	report, err := Read(inputs, options, func(t *Thread) { threads = append(threads, t.conclude(options.Redact)) })
+	if err != nil {
+		return nil, err
+	}
+	report.Threads = append(report.Threads, threads...)
+	return report, nil
+}
+
+// Read hands each thread that can be restored to take. The report has the rest: what could
+// not be read, and a thread that was asked for and is not there. The text of a thread can
+// be read until the inputs are closed.
+func Read(inputs *logs.Inputs, options Options, take func(*Thread)) (*Report, error) {
 	units := inputs.Units()
 	threads := logs.Threads(units)
 	var err error
-	if options.Thread, err = chooseThread(units, options); err != nil && len(inputs.Errors) == 0 {
+	options.Thread, err = chooseThread(units, options)
+	if err != nil && len(inputs.Errors) == 0 {
 		return nil, err
 	}
 	if options.Cursor != "" && options.Thread != "" && !slices.Contains(threads, options.Thread) {
 		// The session has no file, but a fork of it may still serve the cursor.
 		units = inputs.Units(events.Event{Kind: events.CursorUsed, Thread: options.Thread, ID: options.Cursor})
 	}
-	report := &Report{Errors: verdict.Problems(inputs.Errors...)}
+	report, found := &Report{Errors: verdict.Problems(inputs.Errors...)}, false
 	for _, unit := range units {
-		if err == nil && unit.MayHold(options.Thread) {
-			restoreUnit(report, unit, options)
+		if err != nil || !unit.MayHold(options.Thread) {
+			continue
+		}
+		for _, t := range readUnit(unit, options, report) {
+			if failure := t.ask(options, inputs.Files); failure != nil {
+				report.Errors = append(report.Errors, verdict.Problems(failure)...)
+				continue
+			}
+			found = true
+			take(t)
 		}
 	}
-	if options.Thread != "" && len(report.Threads) == 0 && len(report.Errors) == 0 {
-		reason := "none of the logs holds this thread"
-		if hint := suggest.Hint(options.Thread, threads); hint != "" {
-			reason += "; " + hint
-		}
-		report.Threads = []Restoration{{Thread: options.Thread, Verdict: Unresolved, Reasons: []string{reason}}}
+	if options.Thread != "" && !found && len(report.Errors) == 0 {
+		report.Threads = []Restoration{missing(options.Thread, threads, len(report.Unstored) > 0)}
 	}
 	return report, nil
+}
+
+func missing(thread string, others []string, unstored bool) Restoration {
+	reason, hint := "none of the logs holds this thread", suggest.Hint(thread, others)
+	if unstored {
+		reason = "the thread is ephemeral or was deleted, so the host has no log to resume"
+	} else if hint != "" {
+		reason += "; " + hint
+	}
+	return Restoration{Thread: thread, Verdict: Unresolved, Reasons: []string{reason}}
 }
 
 func chooseThread(units []logfile.Unit, options Options) (string, error) {

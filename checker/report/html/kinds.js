@@ -17,6 +17,14 @@ const KINDS = new Map(
     "history.entered": { words: "enters history", move: true },
     "history.left": { words: "leaves history", move: true },
     "history.stayed": { words: "stays in history", move: true },
+    "item.recorded": { words: "item", minor: true },
+    "item.undone": { words: "item undone", minor: true, move: true },
+    "item.redone": { words: "item redone", minor: true, move: true },
+    "item.entered": { words: "enters context", minor: true, move: true },
+    "item.left": { words: "leaves context", minor: true, move: true },
+    "item.stayed": { words: "stays in context", minor: true, move: true },
+    "compaction.lifted": { words: "compaction lifted", move: true },
+    "load.failed": { words: "does not load", boundary: "fault" },
     "history.restored": { words: "restart", boundary: "restart" },
     "context.compacted": { words: "compaction", boundary: "compaction" },
     "context.switched": { words: "context switch", boundary: "switch" },
@@ -27,13 +35,13 @@ const KINDS = new Map(
       [
         "turn.started", "turn.ended", "reply.recorded", "model.requested", "tool.call", "tool.result",
         "input.accepted", "input.delivered", "undo.stored", "undo.acknowledged", "view.kept", "view.dropped",
-        "log.appended", "reference.checked",
+        "log.appended", "reference.checked", "usage.reported",
       ].map((kind) => [kind, { minor: true }]),
     ),
   }),
 );
 
-// The states of a prompt. `held` is set where the model gets it word for word.
+// The states of a prompt or another item. `held` is set where the model gets it word for word.
 // Bars differ in thickness and dashes as well as in colour.
 const STATES = {
   kept: { words: "in history", held: true, thickness: 0.55 },
@@ -43,5 +51,6 @@ const STATES = {
   summarised: { words: "summarised", thickness: 0.3 },
   switched: { words: "left at a switch", thickness: 0.3, dashes: [8, 2] },
   undone: { words: "undone", thickness: 0.1, dashes: [2, 3] },
+  discarded: { words: "dropped by design", thickness: 0.1, dashes: [2, 3] },
   lost: { words: "lost", faulty: true, thickness: 0.3, dashes: [4, 4] },
 };

@@ -26,7 +26,7 @@ const INDEXES = {
     noun: "thread",
     items: threads,
     words: (t) => [t.name, t.file, ...t.packed.lanes.map((lane) => lane.label)],
-    row: (t) => itemRow(t.findings[0]?.severity ?? "idle", t.name, "", `${threadTotals(t)}. ${t.packed.lanes[0]?.label ?? ""}`),
+    row: (t) => itemRow(t.findings[0]?.severity ?? "idle", t.name, "", `${threadTotals(t)}. ${t.packed.lanes.find((lane) => !lane.item)?.label ?? ""}`),
     open: openThread,
   },
 };
@@ -49,7 +49,7 @@ function itemRow(severity, title, aside, text) {
 }
 
 function threadTotals({ findings, packed }) {
-  return [count(findings.length, "finding"), count(packed.lanes.length, "prompt"), count(packed.rows.length, "event")].join(", ");
+  return [count(findings.length, "finding"), count(packed.lanes.filter((lane) => !lane.item).length, "prompt"), count(packed.rows.length, "event")].join(", ");
 }
 
 function openFinding(finding) {

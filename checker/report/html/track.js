@@ -29,7 +29,7 @@ class Track {
   // arrange chooses the rows to show, and gives every row its column.
   arrange(everything, needed) {
     // An undo or a compaction says as much as the rows of what it rightly removes.
-    const minor = (row) => row.style.minor || (row.kind === "history.left" && !STATES[row.state].faulty);
+    const minor = (row) => (row.style.minor || row.kind === "history.left") && !STATES[row.state]?.faulty;
     const noted = this.rows.some((row) => row.kind === "(note)");
     const hidden = (row) => (this.stepped ? noted && !row.kind.startsWith("(") : minor(row));
     this.shown = [];
@@ -50,7 +50,7 @@ class Track {
     if (row.index === 0) return true;
     const previous = this.rows[row.index - 1];
     const head = this.columns.at(-1);
-    if (row.style.boundary) return !(row.kind === "prompt.undone" && previous.kind === row.kind);
+    if (row.style.boundary) return !(row.kind === "prompt.undone" && [row.kind, "item.undone"].includes(previous.kind));
     if (row.caused) return false;
     return row.line === 0 || row.line !== head.line || row.file !== head.file;
   }
@@ -71,7 +71,7 @@ class Track {
     for (const { lane, state, before, column: at } of this.changes) {
       if (at > column) break;
       states.set(lane, state);
-      if (lane.variable) continue;
+      if (lane.variable || lane.item) continue;
       const link = links.get(lane);
       if (link && (before || !STATES[state].held)) {
         link.previous.next = link.next;

@@ -108,13 +108,15 @@ class Viewer {
     const variables = track.lanes.filter((lane) => lane.variable);
     if (variables.length > 0) section("Variables that change", variables);
     let lastHeld = 0;
-    for (const [thread, prompts] of Map.groupBy(track.lanes.filter((lane) => !lane.variable), (lane) => lane.thread)) {
+    for (const [thread, prompts] of Map.groupBy(track.lanes.filter((lane) => !lane.variable && !lane.item), (lane) => lane.thread)) {
       const own = held.filter((lane) => lane.thread === thread);
       const gone = prompts.filter((lane) => states.has(lane) && !STATES[states.get(lane)].held);
       section(`${track.manyThreads ? `In thread ${thread}, the` : "The"} model has ${count(own.length, "prompt")}`, own);
       lastHeld = entries.length - 1;
       if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
     }
+    const items = track.lanes.filter((lane) => lane.item && states.has(lane));
+    if (items.length > 0) section("Summaries, and items that went wrong", items);
     if (entries.length === 0) section(track.stepped ? "No variable changes" : "This thread has no prompts", []);
     byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History after line ${this.#cursor.line}`;
     const current = entries.findIndex((entry) => entry.lane && entry.lane === this.#cursor.lane);

@@ -88,3 +88,26 @@ func TestAVariableChangedWholeAndByPartsIsNeverStale(t *testing.T) {
 		t.Errorf("got %q and %+v", got, track.Lanes)
 	}
 }
+
+func TestSummariesAndItemsThatGoWrongHaveLanes(t *testing.T) {
+	item := func(kind events.Kind, sort events.ItemKind, line int, reason string) events.Event {
+		return events.Event{Kind: kind, Item: sort, ID: fmt.Sprint(line), Line: line, Reason: reason}
+	}
+	timeline := New(false)
+	watch(timeline, []events.Event{
+		item(events.ItemRecorded, events.Reply, 1, ""), item(events.ItemLeft, events.Reply, 1, events.ReasonSummarised),
+		item(events.ItemRecorded, events.Summary, 2, ""), item(events.ItemRecorded, events.Reply, 3, ""),
+		item(events.ItemRecorded, events.Reply, 4, ""), item(events.ItemUndone, events.Reply, 4, ""), item(events.ItemLeft, events.Reply, 4, "undo"),
+		item(events.ItemLeft, events.Reply, 3, "restore"),
+	})
+	track := timeline.Tracks[0]
+	var got []string
+	for _, row := range track.Rows {
+		if row.Lane > 0 {
+			got = append(got, track.Lanes[row.Lane-1].Label+": "+track.Strings[row.State])
+		}
+	}
+	if want := []string{"summary at line 2: kept", "reply at line 3: lost"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -3,11 +3,10 @@ package timeline
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker/internal/history"
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 )
 
 // Track is a thread or a counterexample: what happened, in order, and the lanes
@@ -20,9 +19,11 @@ type Track struct {
 	Lanes   []Lane   `json:"lanes"`
 }
 
-// Lane is a prompt, or a variable of a design.
+// Lane is a prompt, a summary, another item that is lost or returns, or a variable of a design.
 type Lane struct {
 	Label string `json:"label"`
+	// Item is the kind of an item that is no prompt.
+	Item events.ItemKind `json:"item,omitzero"`
 	// Thread tells apart the threads of a counterexample, from 1.
 	Thread int `json:"thread,omitzero"`
 	// Variable is set for a variable, which starts with the value Initial.
@@ -44,7 +45,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, "[%d,%d,%d,%d,%d,%d,%d,%d]", r.Kind, r.File, r.Line, r.Text, r.Detail, r.Lane, r.State, r.Before), nil
 }
 
-// The states that a prompt can have besides a history.Fate.
+// The states that an item can have besides a conversation.Fate.
 const (
 	// undoing is between an undo and what the host does about it.
 	undoing           = "undoing"
@@ -59,18 +60,18 @@ type builder struct {
 	numbers   []int
 	interned  map[string]int32
 	histories map[string]*thread
-	lanes     map[*history.Prompt]int32
+	lanes     map[*conversation.Entry]int32
 }
 
 type thread struct {
-	history.History
+	conversation.Follower
 	number int
 }
 
 func newBuilder(name string, redact bool) *builder {
 	return &builder{
 		Track: Track{Name: name, Strings: []string{""}, Rows: []Row{}, Lanes: []Lane{}}, redact: redact,
-		interned: map[string]int32{"": 0}, histories: map[string]*thread{}, lanes: map[*history.Prompt]int32{},
+		interned: map[string]int32{"": 0}, histories: map[string]*thread{}, lanes: map[*conversation.Entry]int32{},
 	}
 }
 
@@ -88,61 +89,71 @@ func (b *builder) addRow(row Row, number int) {
 }
 
 func (b *builder) addEvent(event events.Event, number int) {
-	// Readers give the text of replies and calls only if a policy reads it.
-	if b.redact || event.Kind == events.ReplyRecorded || event.Kind == events.ToolCall || event.Kind == events.ToolResult {
+	// Readers give the text of all but prompts only if a policy reads it.
+	if b.redact || event.Item != "" && event.Item != events.Prompt || event.Kind == events.ReplyRecorded || event.Kind == events.ToolCall || event.Kind == events.ToolResult {
 		event.Text = ""
 	}
-	event.Text = excerpt(event.Text)
+	event.Text, event.Unread = excerpt(event.Text), nil
 	row := Row{Kind: b.intern(string(event.Kind)), File: b.intern(event.File), Line: int32(event.Line), Detail: b.intern(event.Detail)}
 	t := b.histories[event.Thread]
 	if t == nil {
 		t = &thread{number: len(b.histories) + 1}
 		b.histories[event.Thread] = t
 	}
-	t.Apply(&event)
-	if prompt := t.Find(event.ID); prompt != nil && aboutPrompt(event.Kind) {
-		row.Lane, row.State = b.lane(prompt, t), b.intern(state(prompt, event.Kind))
-		if before := t.Find(event.Ref); event.Kind == events.HistoryEntered && before != nil && before != prompt && before.InHistory() {
+	item := t.Apply(&event)
+	if item != nil && b.draws(item, event.Kind) {
+		row.Lane, row.State = b.lane(item, t), b.intern(state(item, event.Kind))
+		before := t.Find(event.Ref)
+		if event.Kind == events.HistoryEntered && before != nil && before != item && before.InContext() {
 			row.Before = b.lanes[before]
 		}
-		event.Text = ""
+		event.Text, event.Item = "", ""
+	} else if prompt := t.Find(event.ID); prompt != nil && namesPrompt(event.Kind) {
+		row.Lane, event.Text = b.lane(prompt, t), ""
 	}
 	row.Text = b.intern(facts(&event))
 	b.addRow(row, number)
 }
 
-func (b *builder) lane(prompt *history.Prompt, t *thread) int32 {
-	if b.lanes[prompt] == 0 {
+// draws reports whether an item has a lane. Most replies, calls and results have none,
+// since they fare as their prompt does.
+func (b *builder) draws(item *conversation.Entry, kind events.Kind) bool {
+	fate := item.Fate()
+	faulty := fate == conversation.FateLost || fate == conversation.FateReturned && kind != events.ItemUndone
+	return item.Kind == events.Prompt || item.Kind == events.Summary || b.lanes[item] != 0 || faulty
+}
+
+func (b *builder) lane(item *conversation.Entry, t *thread) int32 {
+	if b.lanes[item] == 0 {
 		b.Lanes = append(b.Lanes, Lane{Thread: t.number})
-		b.lanes[prompt] = int32(len(b.Lanes))
+		b.lanes[item] = int32(len(b.Lanes))
 	}
-	lane := b.lanes[prompt]
-	if b.redact {
-		b.Lanes[lane-1].Label = fmt.Sprint("prompt ", lane)
-	} else {
-		b.Lanes[lane-1].Label = cmp.Or(prompt.Text, prompt.ID, fmt.Sprint("prompt ", lane))
+	number := b.lanes[item]
+	lane := &b.Lanes[number-1]
+	switch {
+	case item.Kind != events.Prompt && item.Line > 0:
+		lane.Item, lane.Label = item.Kind, strings.TrimSpace(fmt.Sprintf("%s %s at line %d", item.Name, item.Kind, item.Line))
+	case item.Kind != events.Prompt:
+		lane.Item, lane.Label = item.Kind, fmt.Sprint(item.Kind, " ", item.ID)
+	case b.redact:
+		lane.Label = fmt.Sprint("prompt ", number)
+	default:
+		lane.Label = cmp.Or(item.Text(), item.ID, fmt.Sprint("prompt ", number))
 	}
-	return lane
+	return number
 }
 
-func aboutPrompt(kind events.Kind) bool {
-	return movesPrompt(kind) || kind == events.ViewKept || kind == events.ViewDropped || kind == events.SourceRetains
+// namesPrompt reports whether events of a kind are about a prompt that they do not move.
+func namesPrompt(kind events.Kind) bool {
+	return kind == events.ViewKept || kind == events.ViewDropped || kind == events.SourceRetains
 }
 
-func movesPrompt(kind events.Kind) bool {
-	return slices.Contains([]events.Kind{
-		events.PromptRecorded, events.PromptUndone, events.PromptRedone, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed,
-	}, kind)
-}
-
-// state returns where an event of this kind has left the prompt, if it moved it.
-func state(prompt *history.Prompt, kind events.Kind) string {
-	switch fate := prompt.Fate(); {
-	case !movesPrompt(kind):
-		return ""
-	case kind == events.PromptUndone && prompt.InHistory():
+// state returns where an event of this kind has left an item.
+func state(item *conversation.Entry, kind events.Kind) string {
+	switch fate := item.Fate(); {
+	case (kind == events.PromptUndone || kind == events.ItemUndone) && item.InContext():
 		return undoing
-	case fate == history.Returned && !prompt.InHistory():
+	case fate == conversation.FateReturned && !item.InContext():
 		return returnedInSummary
 	default:
 		return string(fate)
@@ -158,6 +169,7 @@ func facts(e *events.Event) string {
 		}
 	}
 	add("", e.Text)
+	add("", string(e.Item))
 	add("", e.Name)
 	switch e.Kind {
 	case events.ThreadForked:
