@@ -150,7 +150,24 @@ func (c *cursor) skipToQuote(at int) {
 			c.at = at
 			return
 		}
+		if length < closeQuotes {
+			at = passEscapes(c.text, at)
+		}
 	}
+}
+
+// Where escaped quotes are this close, as in JSON within a string, a search for each
+// costs more than a walk over some bytes.
+const closeQuotes, walkLength = 8, 128
+
+// passEscapes walks on in a string, and stops at its end or soon after walkLength bytes, outside any escape.
+func passEscapes(text []byte, at int) int {
+	for end := min(at+walkLength, len(text)-1); at < end && text[at] != '"'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return at
 }
 
 var shortEscapes = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}

@@ -36,6 +36,7 @@ func FuzzSkimmerAgreesWithTheLibrary(f *testing.F) {
 		`{"name":5}`, `{"count":"5"}`, `{"items":{}}`, `{"ok":null}`, `{"name":"torn`, `{"name"`, `{}{}`, `[]`, `null`, ``,
 		`{"name":"` + strings.Repeat(`x\\\"\n`, 100) + `\\","raw":"` + strings.Repeat("x", checkedLength-1) + `\"","ok":true}`,
 		`{"name":"` + strings.Repeat("x", checkedLength) + `\x","raw":"` + strings.Repeat("x", 2*checkedLength),
+		`{"raw":"` + strings.Repeat(`\"a\\\"`, 100) + `\\","ok":true}`, `{"raw":"` + strings.Repeat(`\"`, 300) + `\`,
 		`{"raw":` + strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth) + `}`,
 	} {
 		f.Add([]byte(seed))
