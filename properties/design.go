@@ -40,13 +40,14 @@ func (d *designSubject) open(options Options) (*sample, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.Machine.Redact = options.Redact
 	g.Begin()
 	s.source, s.plan.Shortcut = &designSource{d, g, s}, g.Shortcut
 	return s, nil
 }
 
 func (d *designSubject) replay(ctx context.Context, counterexample checker.Finding, options Options) (*checker.Report, error) {
-	bounds := checker.SearchOptions{MaxFaults: options.MaxFaults, FailOn: options.FailOn, Require: options.Require}
+	bounds := checker.SearchOptions{MaxFaults: options.MaxFaults, FailOn: options.FailOn, Require: options.Require, Redact: options.Redact}
 	return checker.Replay(ctx, d.design, counterexample, bounds)
 }
 
@@ -65,9 +66,7 @@ func (d *designSource) conclude(fired map[string]int) *checker.Report {
 	defer d.subject.idle.Store(d.graph)
 	s, m := d.sample, d.graph.Machine
 	for _, action := range m.Design.Actions {
-		if fired[action.Name] == 0 {
-			s.report.Search.IdleActions = append(s.report.Search.IdleActions, action.Name)
-		}
+		s.report.Search.CountAction(action.Name, fired[action.Name])
 	}
 	leaveLivenessUndecided(s, m)
 	result := s.conclude()
@@ -98,6 +97,9 @@ func remarkOnUndecided(s *sample, m *machine.Machine) {
 	if len(unreached) > 0 {
 		s.remark("No run reached %s. Only verify can tell that a `sometimes` is unreachable.", strings.Join(unreached, ", "))
 	}
+	if m.Design.Constraint != nil {
+		s.remark("A run ends where it leaves the design's constraint.")
+	}
 	if m.Awaits() {
 		s.remark("An `eventually` was judged only where no action was left. verify judges it in every state.")
 	}
@@ -122,7 +124,7 @@ func (r *designRun) finding(ctx context.Context, id string) (checker.Finding, er
 	for _, move := range r.Moves() {
 		saved.Steps = append(saved.Steps, checker.Step{Action: move.Action.Name, Args: move.NamedArgs()})
 	}
-	replayed, err := checker.Replay(ctx, r.design, saved, checker.SearchOptions{MaxFaults: r.sample.options.MaxFaults})
+	replayed, err := checker.Replay(ctx, r.design, saved, checker.SearchOptions{MaxFaults: r.sample.options.MaxFaults, Redact: r.sample.options.Redact})
 	if err != nil {
 		return saved, err
 	}

@@ -48,6 +48,8 @@ type Options struct {
 	FailOn checker.Severity
 	// Require lists rules that must be triggered for the search to pass.
 	Require []string
+	// Redact keeps the values of a design's variables out of the report, but for the Args of steps.
+	Redact bool
 	// Progress, if set, is called after every run, also while shrinking.
 	Progress func(runs, findings int)
 }

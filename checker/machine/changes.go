@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 
+	"github.com/reentry/reentry/spec/design"
 	"github.com/reentry/reentry/spec/value"
 )
 
@@ -18,7 +19,11 @@ type Change struct{ Name, From, To string }
 func (m *Machine) Changes(from, to *State) []Change {
 	var changes []Change
 	for i, variable := range m.Design.Variables {
-		changes = append(changes, m.differences(variable.Name, from.Values[i], to.Values[i])...)
+		parts := m.differences(variable.Name, from.Values[i], to.Values[i])
+		if m.Redact && len(parts) > 0 {
+			parts = []Change{{variable.Name, design.Redacted, design.Redacted}} // The name of a part holds a key.
+		}
+		changes = append(changes, parts...)
 	}
 	return changes
 }

@@ -43,6 +43,7 @@ func (m *Machine) Observe(memory *monitor.State, emitted []events.Event) (Observ
 	}
 	seen := Observation{Memory: memory.Clone()}
 	waiting := m.Awaited(memory)
+	m.monitor.Redact = m.Redact
 	for _, event := range emitted {
 		violations, err := m.monitor.Step(seen.Memory, &event)
 		if err != nil {
@@ -96,7 +97,11 @@ func Triggers(form sentence.Form, truth design.Truth) bool {
 
 func (m *Machine) broken(invariant int, s *State) Violation {
 	source := m.Invariants[invariant]
-	return Violation{Rule: m.Rules[m.Rule(source.Rule)], Check: invariant, Message: m.Design.Message(source, s.Values)}
+	message := m.Design.Message(source, s.Values)
+	if m.Redact {
+		message = m.Design.RedactedMessage(source)
+	}
+	return Violation{Rule: m.Rules[m.Rule(source.Rule)], Check: invariant, Message: message}
 }
 
 // Owed returns the `eventually` and `leads to` obligations that a state leaves

@@ -6,7 +6,6 @@ package machine
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/events"
@@ -35,6 +34,8 @@ type Machine struct {
 	Goals      []*design.Goal
 	// Actions leaves out the faults that are never injected.
 	Actions []*design.Action
+	// Redact keeps the values of variables out of messages, changes and the text of moves.
+	Redact bool
 
 	program *monitor.Program
 	monitor *monitor.Monitor
@@ -79,52 +80,18 @@ type State struct {
 	Memory      *monitor.State
 	// Faults counts the faults so far, if they are bounded.
 	Faults int
+	// Unchosen is set before the design's Init is taken. That is no state of the design yet:
+	// no condition holds in it, and no rule judges it.
+	Unchosen bool
 }
 
 // Key returns text that is equal for equal states.
 func (m *Machine) Key(s *State) string {
-	return fmt.Sprintf("%s %v %d %s", expr.Format(design.NewList(s.Values)), s.Obligations, s.Faults, m.MemoryKey(s.Memory))
+	return fmt.Sprintf("%s %v %d %t %s", expr.Format(design.NewList(s.Values)), s.Obligations, s.Faults, s.Unchosen, m.MemoryKey(s.Memory))
 }
 
 // MemoryKey returns text that is equal where the policies remember the same.
 func (m *Machine) MemoryKey(memory *monitor.State) string { return m.program.Key(memory) }
-
-// Move is an action with its choices made.
-type Move struct {
-	Action   *design.Action
-	Bindings []design.Binding
-	// Args holds the values of the bindings as text.
-	Args []string
-}
-
-// NewMove returns the move that takes an action with these choices.
-func (m *Machine) NewMove(action *design.Action, bindings []design.Binding) Move {
-	move := Move{Action: action, Bindings: bindings}
-	for _, binding := range bindings {
-		move.Args = append(move.Args, m.Design.Plain(binding.Value))
-	}
-	return move
-}
-
-// String gives the move as "name" or "name(arg, arg)".
-func (m Move) String() string {
-	if len(m.Args) == 0 {
-		return m.Action.Name
-	}
-	return m.Action.Name + "(" + strings.Join(m.Args, ", ") + ")"
-}
-
-// NamedArgs returns the arguments by the names of their choices.
-func (m Move) NamedArgs() map[string]string {
-	if len(m.Args) == 0 {
-		return nil
-	}
-	named := map[string]string{}
-	for i, binding := range m.Bindings {
-		named[binding.Name] = m.Args[i]
-	}
-	return named
-}
 
 // Step is a move that was taken, and what came of it.
 type Step struct {
@@ -139,6 +106,10 @@ type Step struct {
 // Start returns the initial state, as a step with no move.
 func (m *Machine) Start() (Step, error) {
 	state := &State{Values: m.Design.Initial(), Obligations: make([]sentence.Obligation, len(m.Invariants)), Memory: new(monitor.State)}
+	if m.Design.Init != nil {
+		state.Unchosen = true
+		return Step{State: state}, nil
+	}
 	violations, err := m.judge(state)
 	return Step{State: state, Violations: violations}, err
 }
@@ -147,7 +118,7 @@ func (m *Machine) Start() (Step, error) {
 func (m *Machine) Enabled(s *State) ([]Move, error) {
 	var moves []Move
 	for _, action := range m.Actions {
-		if action.Fault && !m.MayFault(s.Faults) {
+		if action.Fault && !m.MayFault(s.Faults) || s.Unchosen != (action == m.Design.Init) {
 			continue
 		}
 		chosen, err := m.Design.Enabled(action, nil, s.Values)
@@ -181,13 +152,28 @@ func (m *Machine) Apply(s *State, move Move) (Step, error) {
 }
 
 // Done reports whether the design's `done` holds in a state.
-func (m *Machine) Done(s *State) (bool, error) { return m.Design.Holds(m.Design.Done, nil, s.Values) }
+func (m *Machine) Done(s *State) (bool, error) { return m.holds(m.Design.Done, s) }
+
+// Within reports whether a state meets the design's constraint, so that a search goes on from it.
+func (m *Machine) Within(s *State) (bool, error) {
+	if m.Design.Constraint == nil || s.Unchosen {
+		return true, nil
+	}
+	return m.holds(m.Design.Constraint, s)
+}
+
+func (m *Machine) holds(condition *expr.Expr, s *State) (bool, error) {
+	if s.Unchosen {
+		return false, nil
+	}
+	return m.Design.Holds(condition, nil, s.Values)
+}
 
 // Reached returns the ids of the `sometimes` conditions that hold in a state.
 func (m *Machine) Reached(s *State) ([]string, error) {
 	var ids []string
 	for _, goal := range m.Goals {
-		holds, err := m.Design.Holds(goal.Condition, nil, s.Values)
+		holds, err := m.holds(goal.Condition, s)
 		if err != nil {
 			return nil, err
 		}

@@ -1,8 +1,11 @@
 package machine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/reentry/reentry/spec/source"
 )
 
 // Counterexample is a run that ends in a violation.
@@ -52,3 +55,13 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Err }
+
+// Shown returns an error from the machine as a report may show it. With Redact it leaves out the cause, which may quote a variable.
+func (m *Machine) Shown(err error) error {
+	failed, ran := errors.AsType[*Error](err)
+	cause, placed := errors.AsType[*source.Error](err)
+	if m.Redact && ran && placed {
+		err = &Error{Moves: failed.Moves, Err: cause.Errorf("the cause may quote a variable, so --redact leaves it out")}
+	}
+	return err
+}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +34,10 @@ func redactedCell(cell verdict.MatrixCell) verdict.MatrixCell {
 func redactedFinding(f verdict.Finding) verdict.Finding {
 	excerpts := map[string]bool{}
 	f.Steps = mapped(f.Steps, func(step verdict.Step) verdict.Step {
+		step.Args = maps.Clone(step.Args)
+		for _, name := range step.FromState {
+			step.Args[name] = "[redacted]"
+		}
 		step.Events = slices.Clone(step.Events)
 		for i := range step.Events {
 			event := &step.Events[i]

@@ -93,6 +93,7 @@ func asides(r *verdict.Report) []aside {
 		if s.Sampled && r.Verdict == verdict.Pass {
 			add("a sample", "interleavings that were not tried may still fail")
 		}
+		add("taken", takenByAction(s.Actions)...)
 		add("never fired", s.IdleActions...)
 	}
 	if r.Logs == nil || r.Logs.Events > 0 {
@@ -114,6 +115,13 @@ func asides(r *verdict.Report) []aside {
 		add("ignored", mostIgnored(l.Ignored)...)
 	}
 	return all
+}
+
+func takenByAction(actions []verdict.ActionCount) (counts []string) {
+	for _, action := range actions {
+		counts = append(counts, fmt.Sprintf("%s (%s)", action.Name, Number(action.Taken)))
+	}
+	return counts
 }
 
 // foundByRule counts the findings, once there are too many to see at a glance.

@@ -100,10 +100,12 @@ type Evidence struct {
 type Step struct {
 	Action string `json:"action"`
 	// Args holds the action's choices, by name.
-	Args    map[string]string `json:"args,omitempty"`
-	Fault   bool              `json:"fault,omitzero"`
-	Changes []Change          `json:"changes,omitempty"`
-	Events  []events.Event    `json:"events,omitempty"`
+	Args map[string]string `json:"args,omitempty"`
+	// FromState names the Args whose values come from a design's variables.
+	FromState []string       `json:"-"`
+	Fault     bool           `json:"fault,omitzero"`
+	Changes   []Change       `json:"changes,omitempty"`
+	Events    []events.Event `json:"events,omitempty"`
 	// Notes say in words what the step did. Text reports show them in place of Events.
 	Notes []string `json:"notes,omitempty"`
 }

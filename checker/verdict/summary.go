@@ -19,10 +19,28 @@ type SearchSummary struct {
 	// Replay is set if a counterexample was replayed, and that had a clear outcome.
 	Replay *Replayed `json:"replay,omitzero"`
 
+	// Actions says how often each action of a design was taken, if it was: in a random search
+	// its steps, and in an exhaustive one its transitions.
+	Actions []ActionCount `json:"actions,omitempty"`
 	// IdleActions lists the actions that never fired.
 	IdleActions []string `json:"idle_actions,omitempty"`
 	// Remarks are further sentences for the reader, such as where a counterexample was saved.
 	Remarks []string `json:"remarks,omitempty"`
+}
+
+// ActionCount is how often an action was taken.
+type ActionCount struct {
+	Name  string `json:"name"`
+	Taken int    `json:"taken"`
+}
+
+// CountAction adds an action to Actions, or to IdleActions if it was never taken.
+func (s *SearchSummary) CountAction(name string, taken int) {
+	if taken == 0 {
+		s.IdleActions = append(s.IdleActions, name)
+	} else {
+		s.Actions = append(s.Actions, ActionCount{name, taken})
+	}
 }
 
 // Replayed says what became of a counterexample.

@@ -55,7 +55,7 @@ func (d *designRun) prepare() (err error) {
 	// The file's choice of rules is made for logs, and would drop a design's own.
 	given := d.settings.flags
 	d.config.Rules, d.config.Require, d.config.NoBuiltin = given.Rules, given.Require, given.NoBuiltin
-	d.options.FailOn, d.options.Require = checker.Severity(d.config.FailOn), d.config.Require
+	d.options.FailOn, d.options.Require, d.options.Redact = checker.Severity(d.config.FailOn), d.config.Require, d.config.Redact
 	if d.out == "" || counterexample.IsAt(d.out) {
 		return nil
 	}

@@ -131,7 +131,7 @@ func (f *fuzz) limit(ctx context.Context) (context.Context, context.CancelFunc) 
 // bounds returns the plan, with what the flags shared with verify add to it.
 func (f *fuzz) bounds() properties.Options {
 	plan := f.plan
-	plan.MaxFaults, plan.FailOn, plan.Require = f.options.MaxFaults, f.options.FailOn, f.options.Require
+	plan.MaxFaults, plan.FailOn, plan.Require, plan.Redact = f.options.MaxFaults, f.options.FailOn, f.options.Require, f.options.Redact
 	return plan
 }
 

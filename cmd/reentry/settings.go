@@ -40,7 +40,7 @@ func bindRules(flags *pflag.FlagSet) *settings {
 func (s *settings) bindVerdict(flags *pflag.FlagSet) {
 	choiceFlag(flags, &s.flags.FailOn, "fail-on", "severity", policy.Severities, "the least `LEVEL` that exits 1 (default error)")
 	flags.StringSliceVar(&s.flags.Require, "require", nil, "exit 3 if this `RULE` never triggers (repeatable)")
-	flags.BoolVar(&s.flags.Redact, "redact", false, "keep the conversation's text out of every report")
+	flags.BoolVar(&s.flags.Redact, "redact", false, "keep the conversation's text, and a design's variables, out of every report")
 	offer(flags, "require", builtin.IDs)
 }
 

@@ -20,6 +20,8 @@ const (
 	Deadlock = "deadlock"
 	// CanFinish is the id of the rule that a fault matrix adds.
 	CanFinish = "can-finish"
+	// Redacted stands for a value that is left out of a report.
+	Redacted = "[redacted]"
 )
 
 // Design is a state machine, merged with those that it extends. Nothing in it
@@ -30,6 +32,11 @@ type Design struct {
 	Params    []string
 	Variables []*Variable
 	Actions   []*Action
+	// Init, if set, is the first of Actions. It is the only first step of a run, and is never
+	// taken again. The states that it leads to are the initial ones.
+	Init *Action
+	// Constraint, if set, bounds a search: no step is taken from a state where it is false.
+	Constraint *expr.Expr
 	// Done says where it is no deadlock to stop. It may be nil.
 	Done       *expr.Expr
 	Invariants []*Invariant

@@ -55,7 +55,7 @@ func (s *section) putList(node source.Node) {
 // merged is the layers laid over each other.
 type merged struct {
 	params, names, kinds, records, state, define, use, actions, rules, sometimes section
-	done                                                                         source.Node
+	init, constraint, done                                                       source.Node
 	files                                                                        []*source.File
 }
 
@@ -83,8 +83,10 @@ func (m *merged) add(l layer) {
 	for _, action := range namedItems(l.Get("actions"), "action", "name", ActionKeys) {
 		m.addAction(action)
 	}
-	if done := l.Get("done"); done.Present() {
-		m.done = done
+	for key, node := range map[string]*source.Node{"init": &m.init, "constraint": &m.constraint, "done": &m.done} {
+		if l.Get(key).Present() {
+			*node = l.Get(key)
+		}
 	}
 }
 

@@ -21,9 +21,10 @@ import (
 var (
 	FileKeys = []string{
 		"version", "design", "description", "extends", "drop", "use", "kinds", "params", "names",
-		"records", "state", "define", "actions", "done", "rules", "sometimes", "tests",
+		"records", "state", "define", "init", "actions", "constraint", "done", "rules", "sometimes", "tests",
 	}
 	VariableKeys = []string{"type", "init"}
+	InitKeys     = []string{"each", "when", "do", "emit"}
 	ActionKeys   = []string{"name", "description", "fault", "fair", "each", "when", "do", "emit", "also_when", "also_do", "also_emit"}
 	EventKeys    = append([]string{"kind", "each", "when", "attrs"}, slices.Sorted(maps.Keys(setters))...)
 	RuleKeys     = []string{"id", "severity", "description", "each", "invariant", "message"}
@@ -68,6 +69,10 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 	p.declareKinds()
 	for _, action := range p.actions {
 		p.design.Actions = append(p.design.Actions, p.action(action))
+	}
+	p.compileInit()
+	if p.constraint.Present() {
+		p.design.Constraint = compile(p.scope, p.constraint, cel.BoolType)
 	}
 	if len(p.actions) == 0 && top.file.Err() == nil {
 		top.Get("actions").Failf("a design needs at least one action").WithHint("docs/designs.md describes the language")

@@ -132,11 +132,29 @@ func (d *Design) Truth(invariant *Invariant, state Store) (t Truth, err error) {
 // Message words the violation of an invariant in a state.
 func (d *Design) Message(invariant *Invariant, state Store) string {
 	f := &frame{design: d, state: state, args: invariant.Args}
+	return invariant.Message.Render(f.words)
+}
+
+func (f *frame) words(e *expr.Expr) string {
+	value, err := e.Eval(f)
+	if err != nil {
+		return "?" // The violation is the news, and stands without this value.
+	}
+	return f.design.Plain(value)
+}
+
+// RedactedMessage is Message without the values that come from the state.
+func (d *Design) RedactedMessage(invariant *Invariant) string {
+	f := &frame{design: d, args: invariant.Args}
 	return invariant.Message.Render(func(e *expr.Expr) string {
-		value, err := e.Eval(f)
-		if err != nil {
-			return "?" // The violation is the news, and stands without this value.
+		if slices.ContainsFunc(e.Reads, d.readsState) {
+			return Redacted
 		}
-		return d.Plain(value)
+		return f.words(e)
 	})
+}
+
+func (d *Design) readsState(name string) bool {
+	s, declared := d.symbols[name]
+	return declared && s.constant == nil
 }

@@ -44,7 +44,9 @@ func (p *parser) steps(list source.Node) (steps []string) {
 	for _, item := range list.Items() {
 		step := item.String()
 		name, _, _ := strings.Cut(step, "(")
-		known(item, name, "action", p.actions.names())
+		if name != Init || p.design.Init == nil {
+			known(item, name, "action", p.actions.names())
+		}
 		steps = append(steps, step)
 	}
 	return steps

@@ -13,6 +13,7 @@ func TestDesignSchemaHasTheParsersKeys(t *testing.T) {
 	for location, keys := range map[string][]string{
 		"":                       design.FileKeys,
 		"#/definitions/variable": design.VariableKeys,
+		"#/properties/init":      design.InitKeys,
 		"#/definitions/action":   design.ActionKeys,
 		"#/definitions/event":    design.EventKeys,
 		"#/definitions/rule":     design.RuleKeys,

@@ -11,11 +11,11 @@ import (
 var errDisagree = errors.New("the search and a plain run of its steps disagree, which is a bug in reentry")
 
 func (s *search) conclude(ctx context.Context, stop Stop) Result {
-	depth, _ := slices.BinarySearch(s.levels, s.count())
-	r := Result{Stop: stop, States: s.count(), Depth: depth - 1, FaultsOnly: s.faultsOnly, Triggered: s.triggered, Fired: map[string]bool{}}
-	for _, w := range s.workers {
-		for action := range w.fired {
-			r.Fired[action.Name] = true
+	r := Result{Stop: stop, Beyond: len(s.beyond), FaultsOnly: s.faultsOnly, Triggered: s.triggered, Taken: map[string]int{}}
+	r.States, r.Depth = s.extent()
+	for i, times := range s.taken {
+		if times > 0 {
+			r.Taken[s.instances[i].action.Name] += times
 		}
 	}
 	if stop == AtMaxStates || stop == AtMaxDepth || stop == AtMaxBytes {
@@ -47,10 +47,24 @@ func (s *search) conclude(ctx context.Context, stop Stop) Result {
 	return r
 }
 
+// extent counts the states of the design that are within its constraint, and gives the depth of the last.
+func (s *search) extent() (states, depth int) {
+	end := s.count()
+	for i := len(s.beyond) - 1; i >= 0 && s.beyond[i] == end-1; i-- {
+		end--
+	}
+	depth, _ = slices.BinarySearch(s.levels, end)
+	states = s.count() - len(s.beyond)
+	if s.unchosen(s.states) {
+		states--
+	}
+	return states, max(depth-1, 0)
+}
+
 // moves returns the moves from the first state to a spot.
 func (s *search) moves(to spot) ([]machine.Move, error) {
 	var moves []machine.Move
-	w, scratch := s.workers[0], newTally(len(s.machine.Rules))
+	w, scratch := s.workers[0], newTally(len(s.machine.Rules), len(s.instances))
 	// last is the move from state, or -1 for the first that leads to child.
 	add := func(state, last, child int) error {
 		if failed := w.successors(s.state(state), state, &scratch); failed != nil {

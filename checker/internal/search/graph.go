@@ -42,8 +42,8 @@ type part struct {
 func (s *search) newGraph(ctx context.Context) (*graph, error) {
 	g := &graph{starts: make([]int, s.count()+2), unknown: make([]bool, s.count()), meeting: map[machine.Obligation][]uint32{}}
 	expanded, indexOf := min(s.expanded, s.count()), s.index()
-	for state := expanded; state < s.count(); state++ {
-		g.unknown[state] = true
+	for state := range g.unknown {
+		g.unknown[state] = !s.searched(state)
 	}
 	parts := make([]part, (expanded+partStates-1)/partStates)
 	s.share(len(parts), len(parts), func(w *worker, i int) {
@@ -78,8 +78,11 @@ func (s *search) newGraph(ctx context.Context) (*graph, error) {
 }
 
 func (s *search) edgesOf(w *worker, first, end int, indexOf func([]uint64) int, unknown []bool) part {
-	p, scratch := part{meeting: map[machine.Obligation][]uint32{}}, newTally(len(s.machine.Rules))
+	p, scratch := part{meeting: map[machine.Obligation][]uint32{}}, newTally(len(s.machine.Rules), len(s.instances))
 	for state := first; state < end; state++ {
+		if !s.searched(state) {
+			continue
+		}
 		if failed := w.successors(s.state(state), state, &scratch); failed != nil {
 			return part{err: failed.err}
 		}

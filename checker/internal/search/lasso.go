@@ -37,7 +37,7 @@ func (s *search) judgeLiveness(ctx context.Context, r *Result) error {
 		return slices.ContainsFunc(isOpen, func(open func([]uint64) bool) bool { return open(state) })
 	})
 	for i := 0; i < len(obligations) && err == nil; i++ {
-		lasso, found := g.Find(ctx, func(state int) bool { return isOpen[i](s.state(state)) }, g.meeting[obligations[i]])
+		lasso, found := g.Find(ctx, func(state int) bool { return s.searched(state) && isOpen[i](s.state(state)) }, g.meeting[obligations[i]])
 		if err = ctx.Err(); found && err == nil {
 			err = s.addLasso(r, g, obligations[i], lasso)
 		}
@@ -49,7 +49,7 @@ func (s *search) newFairGraph(ctx context.Context, waits func(state []uint64) bo
 	g := &fairGraph{Graph: liveness.Graph{Starts: []int{0}}, meeting: map[machine.Obligation]map[int]bool{}}
 	expanded, indexOf := min(s.expanded, s.count()), s.index()
 	known := func(state []uint64) int32 {
-		if index := indexOf(state); index >= 0 && index < expanded {
+		if index := indexOf(state); s.searched(index) {
 			return int32(index)
 		}
 		return liveness.Outside
@@ -57,7 +57,9 @@ func (s *search) newFairGraph(ctx context.Context, waits func(state []uint64) bo
 	parts := make([]fairPart, (expanded+partStates-1)/partStates)
 	s.share(len(parts), len(parts), func(w *worker, i int) {
 		if parts[i].err = ctx.Err(); parts[i].err == nil {
-			parts[i] = g.edgesOf(w, s.states[i*partStates*s.words:min((i+1)*partStates, expanded)*s.words], waits, known)
+			first := i * partStates
+			wanted := func(offset int) bool { return s.searched(first+offset) && waits(s.state(first+offset)) }
+			parts[i] = g.edgesOf(w, s.states[first*s.words:min(first+partStates, expanded)*s.words], wanted, known)
 		}
 	})
 	total := 0
@@ -94,12 +96,12 @@ func (g *fairGraph) add(p fairPart) {
 	g.Edges = append(g.Edges, p.edges...)
 }
 
-func (g *fairGraph) edgesOf(w *worker, states []uint64, waits func([]uint64) bool, known func([]uint64) int32) fairPart {
-	p, scratch := fairPart{meeting: map[machine.Obligation][]int{}}, newTally(len(w.machine.Rules))
+func (g *fairGraph) edgesOf(w *worker, states []uint64, wanted func(offset int) bool, known func([]uint64) int32) fairPart {
+	p, scratch := fairPart{meeting: map[machine.Obligation][]int{}}, newTally(len(w.machine.Rules), len(w.instances))
 	choices := map[*outcome]int32{}
 	for state := range slices.Chunk(states, w.words) {
 		w.transitions = w.transitions[:0]
-		if waits(state) {
+		if wanted(len(p.ends)) {
 			if failed := w.successors(state, 0, &scratch); failed != nil {
 				return fairPart{err: failed.err}
 			}

@@ -17,7 +17,7 @@ type naive struct {
 	edges   [][]naiveEdge
 	found   map[string][]machine.Step
 	reached map[string]bool
-	fired   map[string]bool
+	taken   map[string]int
 }
 
 type naiveEdge struct {
@@ -34,7 +34,7 @@ func must[T any](value T, err error) T {
 
 func searchNaively(t *rapid.T, m *machine.Machine) *naive {
 	const mostStates = 1500
-	n := &naive{Machine: m, found: map[string][]machine.Step{}, reached: map[string]bool{}, fired: map[string]bool{}}
+	n := &naive{Machine: m, found: map[string][]machine.Step{}, reached: map[string]bool{}, taken: map[string]int{}}
 	start := must(m.Start())
 	n.runs = [][]machine.Step{{start}}
 	n.note(n.runs[0], start.Violations)
@@ -54,7 +54,7 @@ func searchNaively(t *rapid.T, m *machine.Machine) *naive {
 		for _, move := range moves {
 			run := must(m.Extend(slices.Clip(n.runs[i]), move))
 			step := run[len(run)-1]
-			n.fired[move.Action.Name] = true
+			n.taken[move.Action.Name]++
 			n.note(run, step.Violations)
 			key := m.Key(step.State)
 			if _, seen := index[key]; !seen {

@@ -30,10 +30,14 @@ type tally struct {
 	first      []spot
 	mostMoves  int
 	faultsOnly bool
+	// taken counts the transitions of each instance.
+	taken []int
+	// beyond lists, in order, the states that do not meet the constraint.
+	beyond []int
 }
 
-func newTally(rules int) tally {
-	return tally{triggered: make([]int, rules), first: slices.Repeat([]spot{nowhere}, rules)}
+func newTally(rules, instances int) tally {
+	return tally{taken: make([]int, instances), triggered: make([]int, rules), first: slices.Repeat([]spot{nowhere}, rules)}
 }
 
 func (t *tally) note(rule int, at spot) {
@@ -72,7 +76,7 @@ type chunk struct {
 type candidate struct{ index, hash uint32 }
 
 func (w *worker) expand(ctx context.Context, c *chunk, states []uint64, first int) {
-	c.tally, c.failed, c.targets, c.parents = newTally(len(w.machine.Rules)), nil, c.targets[:0], c.parents[:0]
+	c.tally, c.failed, c.targets, c.parents = newTally(len(w.machine.Rules), len(w.instances)), nil, c.targets[:0], c.parents[:0]
 	for shard := range c.byShard {
 		c.byShard[shard] = c.byShard[shard][:0]
 	}
@@ -100,6 +104,9 @@ func (w *worker) expand(ctx context.Context, c *chunk, states []uint64, first in
 
 // visit judges a state and finds its successors.
 func (w *worker) visit(state []uint64, index int, t *tally) *failure {
+	if w.unchosen(state) {
+		return w.successors(state, index, t)
+	}
 	here := spot{index, -1}
 	for _, invariant := range w.stateless {
 		if err := w.judge(invariant, state, here, t); err != nil {
@@ -112,6 +119,12 @@ func (w *worker) visit(state []uint64, index int, t *tally) *failure {
 		} else if reached {
 			t.triggered[rule]++
 		}
+	}
+	if within, err := w.within(state); err != nil {
+		return &failure{err: err}
+	} else if !within {
+		w.transitions, t.beyond = w.transitions[:0], append(t.beyond, index)
+		return nil
 	}
 	if failed := w.successors(state, index, t); failed != nil || w.deadlockRule < 0 {
 		return failed

@@ -11,6 +11,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/spec/design"
@@ -47,6 +48,8 @@ const (
 	AtMaxStates
 	AtMaxDepth
 	AtMaxBytes
+	// AtConstraint has seen all the states within the design's constraint, and some beyond it.
+	AtConstraint
 	OutOfPatience
 	Interrupted
 	Failed
@@ -56,8 +59,9 @@ const (
 type Result struct {
 	Stop Stop
 	// Err is the expression that failed, as a *machine.Error.
-	Err           error
-	States, Depth int
+	Err error
+	// States and Depth leave out the states beyond the constraint, which Beyond counts.
+	States, Depth, Beyond int
 	// Counterexamples has a shortest one for each rule that is violated.
 	Counterexamples []machine.Counterexample
 	// Stranded is a shortest run after which only a fault, if anything, can lead
@@ -69,14 +73,17 @@ type Result struct {
 	FaultsOnly bool
 	// Triggered runs parallel to the machine's rules.
 	Triggered []int
-	Fired     map[string]bool
-	Growing   []Growth
+	// Taken counts the transitions of each action that has any.
+	Taken   map[string]int
+	Growing []Growth
 }
 
 // plan is what the workers share.
 type plan struct {
 	*space
+	// instances starts with those of the design's Init, which inits counts.
 	instances []instance
+	inits     int
 	// stateless and remembering list invariants. One that remembers is part of the
 	// state, so it is judged on each transition and not once in each state.
 	stateless, remembering    []int
@@ -115,7 +122,7 @@ func Run(ctx context.Context, m *machine.Machine, prefix []machine.Step, options
 }
 
 func newSearch(m *machine.Machine, prefix []machine.Step, options Options) *search {
-	s := &search{Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}, tally: newTally(len(m.Rules))}
+	s := &search{Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}}
 	s.MaxStates = min(cmp.Or(s.MaxStates, mostStates), mostStates)
 	s.space, s.states = newSpace(m, prefix[len(prefix)-1].State)
 	s.seen = newSeen(s.states, s.words)
@@ -124,6 +131,13 @@ func newSearch(m *machine.Machine, prefix []machine.Step, options Options) *sear
 			s.instances = append(s.instances, instance{action, given})
 		}
 	}
+	if m.Design.Init != nil {
+		s.inits = len(m.Design.Init.Instances)
+	}
+	if s.unchosen(s.states) {
+		s.MaxStates++ // That is no state of the design.
+	}
+	s.tally = newTally(len(m.Rules), len(s.instances))
 	for i, invariant := range m.Invariants {
 		rule := m.Rule(invariant.Rule)
 		if s.invariantRules = append(s.invariantRules, rule); invariant.Form.Remembers() {
@@ -163,7 +177,16 @@ func (s *search) explore(ctx context.Context) Stop {
 			}
 		}
 	}
+	if len(s.beyond) > 0 {
+		return AtConstraint
+	}
 	return Complete
+}
+
+// searched reports whether the successors of a state are known.
+func (s *search) searched(index int) bool {
+	_, beyond := slices.BinarySearch(s.beyond, index)
+	return index >= 0 && index < s.expanded && !beyond
 }
 
 // roundStates sizes a round by the most moves that a state has had. It must not
@@ -214,6 +237,10 @@ func (s *search) round(ctx context.Context, end, depth int) Stop {
 // add takes in the tally of a chunk. At the bound on depth, a transition is one step too far.
 func (s *search) add(t *tally, atBound bool) {
 	s.mostMoves, s.faultsOnly = max(s.mostMoves, t.mostMoves), s.faultsOnly || t.faultsOnly
+	s.beyond = append(s.beyond, t.beyond...)
+	for instance, times := range t.taken {
+		s.taken[instance] += times
+	}
 	for rule, at := range t.first {
 		s.triggered[rule] += t.triggered[rule]
 		switch {

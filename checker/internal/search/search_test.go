@@ -76,8 +76,8 @@ func TestAgreesWithANaiveSearch(t *testing.T) {
 		if text(got.Stranded) != text(want.stranded()) {
 			t.Fatalf("stranded by %s, want %s", text(got.Stranded), text(want.stranded()))
 		}
-		if reached := got.Triggered[m.Rule("reached")] > 0; !maps.Equal(got.Fired, want.fired) || reached != want.reached["reached"] {
-			t.Fatalf("fired %v, reached %t; want %v, %v", got.Fired, reached, want.fired, want.reached)
+		if reached := got.Triggered[m.Rule("reached")] > 0; !maps.Equal(got.Taken, want.taken) || reached != want.reached["reached"] {
+			t.Fatalf("taken %v, reached %t; want %v, %v", got.Taken, reached, want.taken, want.reached)
 		}
 	})
 }

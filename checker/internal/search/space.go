@@ -48,7 +48,8 @@ func (p *pool[T]) value(id uint32) T {
 }
 
 // space says which slot holds which part of a state. The slots of the variables
-// come first, then the policies' memory, the count of faults and the obligations.
+// come first, then the policies' memory, the count of faults, whether an initial state is
+// still to be chosen, and the obligations.
 type space struct {
 	layout
 	places   []place
@@ -56,8 +57,8 @@ type space struct {
 	memories pool[*monitor.State]
 	emitted  pool[[]events.Event]
 
-	memorySlot, faultSlot, firstObligation int
-	fixedSizes                             []int
+	memorySlot, faultSlot, unchosenSlot, firstObligation int
+	fixedSizes                                           []int
 }
 
 // place is the slots of one variable. A list that keeps its length has one for
@@ -68,7 +69,7 @@ type place struct {
 
 // newSpace returns a space, and a state packed in it.
 func newSpace(m *machine.Machine, state *machine.State) (*space, []uint64) {
-	s := &space{fixedSizes: []int{1}}
+	s := &space{fixedSizes: []int{1, 1}}
 	var parts []ref.Val
 	for i, variable := range m.Design.Variables {
 		p := place{slot: len(parts)}
@@ -80,7 +81,10 @@ func newSpace(m *machine.Machine, state *machine.State) (*space, []uint64) {
 		s.places = append(s.places, p)
 	}
 	s.values = make([]pool[ref.Val], len(parts))
-	s.memorySlot, s.faultSlot, s.firstObligation = len(parts), len(parts)+1, len(parts)+2
+	s.memorySlot, s.faultSlot, s.unchosenSlot, s.firstObligation = len(parts), len(parts)+1, len(parts)+2, len(parts)+3
+	if state.Unchosen {
+		s.fixedSizes[1] = 2
+	}
 	if m.Faults.Max != nil {
 		s.fixedSizes[0] = min(*m.Faults.Max, mostStates) + 1
 	}
@@ -102,11 +106,14 @@ func newSpace(m *machine.Machine, state *machine.State) (*space, []uint64) {
 	packed := make([]uint64, s.words)
 	packed[0] = 1
 	s.fields[s.faultSlot].set(packed, uint32(state.Faults))
+	s.fields[s.unchosenSlot].set(packed, 1) // The field has no bits if there is nothing to choose.
 	for i, obligation := range state.Obligations {
 		s.fields[s.firstObligation+i].set(packed, uint32(obligation))
 	}
 	return s, packed
 }
+
+func (s *space) unchosen(state []uint64) bool { return s.fields[s.unchosenSlot].get(state) != 0 }
 
 func (s *space) valueID(slot int, v ref.Val) uint32 {
 	return s.values[slot].id(string(value.AppendKey(nil, v)), v)

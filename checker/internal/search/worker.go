@@ -63,7 +63,6 @@ type worker struct {
 	outcomes     memo[[]outcome]
 	truths       memo[design.Truth]
 	observations map[[2]uint32]*observation
-	fired        map[*design.Action]bool
 	recent       recent
 
 	// transitions and targets are the latest successors, side by side.
@@ -72,7 +71,7 @@ type worker struct {
 }
 
 func newWorker(p *plan, m *machine.Machine) *worker {
-	w := &worker{plan: p, machine: m.Fork(), fired: map[*design.Action]bool{}}
+	w := &worker{plan: p, machine: m.Fork()}
 	w.forget()
 	w.relay()
 	return w
@@ -80,7 +79,7 @@ func newWorker(p *plan, m *machine.Machine) *worker {
 
 func (w *worker) forget() {
 	w.outcomes = newMemo[[]outcome](len(w.instances))
-	w.truths = newMemo[design.Truth](len(w.machine.Invariants) + len(w.machine.Goals) + 1)
+	w.truths = newMemo[design.Truth](len(w.machine.Invariants) + len(w.machine.Goals) + 2)
 	w.observations = map[[2]uint32]*observation{}
 }
 
@@ -102,7 +101,11 @@ func (w *worker) successors(state []uint64, index int, t *tally) *failure {
 	}
 	transitions, targets, fields := w.transitions[:0], w.targets[:0], w.fields
 	mayFault := w.machine.MayFault(int(fields[w.faultSlot].get(state)))
-	for i := range w.instances {
+	first, end := w.inits, len(w.instances)
+	if w.unchosen(state) {
+		first, end = 0, w.inits
+	}
+	for i := first; i < end; i++ {
 		if !mayFault && w.instances[i].action.Fault {
 			continue
 		}
@@ -113,6 +116,7 @@ func (w *worker) successors(state []uint64, index int, t *tally) *failure {
 				return failed
 			}
 		}
+		t.taken[i] += len(*outcomes)
 		for j := range *outcomes {
 			o := &(*outcomes)[j]
 			transitions = append(transitions, transition{outcome: o})
@@ -191,7 +195,17 @@ func (w *worker) reached(goal int, state []uint64) (bool, error) {
 }
 
 func (w *worker) done(state []uint64) (bool, error) {
+	if w.unchosen(state) {
+		return false, nil
+	}
 	return w.holds(len(w.truths.roots)-1, w.machine.Design.Done, state)
+}
+
+func (w *worker) within(state []uint64) (bool, error) {
+	if w.machine.Design.Constraint == nil {
+		return true, nil
+	}
+	return w.holds(len(w.truths.roots)-2, w.machine.Design.Constraint, state)
 }
 
 func (w *worker) holds(computation int, condition *expr.Expr, state []uint64) (bool, error) {
@@ -217,7 +231,7 @@ func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
 	outcomes := make([]outcome, len(chosen))
 	for i, args := range chosen {
 		o, after := &outcomes[i], &view{reader: r}
-		o.action, o.args, w.fired[action] = action, args, true
+		o.action, o.args = action, args
 		emitted, err := w.machine.Design.Run(action, args, before, after)
 		if err == nil {
 			o.events, err = w.eventsID(emitted)
@@ -227,6 +241,9 @@ func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
 		}
 		for slot, value := range after.written {
 			o.writes = append(o.writes, write{slot, w.valueID(slot, value)})
+		}
+		if index < w.inits {
+			o.writes = append(o.writes, write{w.unchosenSlot, 0})
 		}
 		o.lay(w.layout)
 	}

@@ -147,7 +147,7 @@ func (t *trial) row(ctx context.Context) verdict.MatrixRow {
 		t.addFinish(result)
 	}
 	fault := t.machine.Faults.Only
-	row := verdict.MatrixRow{Fault: fault, Fired: fault == "" || result.Fired[fault], States: result.States, Verdict: t.report.Conclude().Verdict}
+	row := verdict.MatrixRow{Fault: fault, Fired: fault == "" || result.Taken[fault] > 0, States: result.States, Verdict: t.report.Conclude().Verdict}
 	for _, rule := range t.report.Rules {
 		cell := verdict.MatrixCell{Rule: rule.ID, Verdict: verdict.Pass, Idle: rule.Triggered == 0}
 		if i := slices.IndexFunc(t.report.Findings, func(f verdict.Finding) bool { return f.Rule == rule.ID }); i >= 0 {

@@ -110,8 +110,11 @@ func (t *trial) moveFor(step verdict.Step, run []machine.Step) (machine.Move, bo
 		t.fail(&machine.Error{Moves: machine.Moves(run), Err: err})
 	}
 	for _, move := range moves {
+		moves = append(moves, move.Unquoted())
+	}
+	for _, move := range moves {
 		if move.Action.Name == step.Action && maps.Equal(move.NamedArgs(), step.Args) {
-			return move, true
+			return t.machine.NewMove(move.Action, move.Bindings), true
 		}
 	}
 	return machine.Move{}, false
@@ -128,7 +131,9 @@ func (t *trial) offers(action *design.Action, args map[string]string) bool {
 	}
 	d := t.machine.Design
 	return slices.ContainsFunc(action.Instances, func(fixed []design.Binding) bool {
-		return !slices.ContainsFunc(fixed, func(b design.Binding) bool { return d.Plain(b.Value) != args[b.Name] })
+		return !slices.ContainsFunc(fixed, func(b design.Binding) bool {
+			return d.Plain(b.Value) != args[b.Name] && d.Show(b.Value) != args[b.Name]
+		})
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/checker/internal/search"
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
@@ -28,7 +29,11 @@ func Test(compiled *design.Design, test design.Test) (findings []verdict.Finding
 	for _, problem := range t.report.Errors {
 		mismatches = append(mismatches, problem.String())
 	}
-	mismatches = append(mismatches, t.report.Doubts...)
+	if found.Stop == search.AtConstraint {
+		mismatches = append(mismatches, t.unreachedWithinConstraint(found)...) // The design chose this bound, so it is no mismatch itself.
+	} else {
+		mismatches = append(mismatches, t.report.Doubts...)
+	}
 	if test.States != nil && *test.States != found.States {
 		mismatches = append(mismatches, fmt.Sprintf("expected %d states, found %d", *test.States, found.States))
 	}
@@ -44,9 +49,21 @@ func Test(compiled *design.Design, test design.Test) (findings []verdict.Finding
 	return t.report.Findings, mismatches
 }
 
+func (t *trial) unreachedWithinConstraint(found search.Result) (mismatches []string) {
+	for _, goal := range t.machine.Goals {
+		if found.Triggered[t.machine.Rule(goal.Rule)] == 0 {
+			mismatches = append(mismatches, goal.Rule+" is not reached within the constraint, and may be beyond it")
+		}
+	}
+	return mismatches
+}
+
 // namesMove reports whether text is the move's action, with its arguments or without.
 func namesMove(text string, move machine.Move) bool {
-	return text == move.Action.Name || strings.ReplaceAll(text, " ", "") == strings.ReplaceAll(move.String(), " ", "")
+	spells := func(m machine.Move) bool {
+		return strings.ReplaceAll(text, " ", "") == strings.ReplaceAll(m.String(), " ", "")
+	}
+	return text == move.Action.Name || spells(move) || spells(move.Unquoted())
 }
 
 // stepList writes steps as a YAML list, to be pasted into the test.

@@ -29,6 +29,7 @@ func newTrial(design *spec.Design, faults machine.Faults, options Options) (*tri
 		return nil, errors.New("a bound on states, depth or faults cannot be negative")
 	}
 	m := machine.New(design.Compiled(), faults)
+	m.Redact = options.Redact
 	report, err := verdict.NewBuilder(m.Rules, options.criteria())
 	report.Search = &verdict.SearchSummary{Subject: m.Design.Name}
 	return &trial{machine: m, options: options, report: report}, err
@@ -45,7 +46,7 @@ func (t *trial) start() []machine.Step {
 }
 
 func (t *trial) fail(err error) {
-	t.report.Errors = append(t.report.Errors, verdict.Problem{Message: err.Error()})
+	t.report.Errors = append(t.report.Errors, verdict.Problem{Message: t.machine.Shown(err).Error()})
 	t.report.Doubt("an expression of the design failed")
 }
 
@@ -84,9 +85,7 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 		t.report.Rules[i].Triggered = times
 	}
 	for _, action := range t.machine.Design.Actions {
-		if !result.Fired[action.Name] {
-			summary.IdleActions = append(summary.IdleActions, action.Name)
-		}
+		summary.CountAction(action.Name, result.Taken[action.Name])
 	}
 	slices.SortStableFunc(result.Counterexamples, func(a, b machine.Counterexample) int { return len(a.Run) - len(b.Run) })
 	for _, found := range result.Counterexamples {
@@ -134,8 +133,10 @@ func (t *trial) holdsNowhere(condition *expr.Expr) string {
 	if most := t.machine.Faults.Max; most != nil {
 		where = fmt.Sprintf("no state that is reachable under --max-faults %d", *most)
 	}
-	return "`" + strings.Join(strings.Fields(condition.Text.String()), " ") + "` holds in " + where
+	return "`" + oneLine(condition) + "` holds in " + where
 }
+
+func oneLine(e *expr.Expr) string { return strings.Join(strings.Fields(e.Text.String()), " ") }
 
 func (t *trial) explainStop(result search.Result, bounds search.Options) {
 	switch result.Stop {
@@ -145,6 +146,8 @@ func (t *trial) explainStop(result search.Result, bounds search.Options) {
 		t.report.Doubt("interrupted after %d states, at depth %d", result.States, result.Depth)
 	case search.OutOfPatience:
 		t.report.Remark("The search stopped early, so more rules may be violated. With --max-states it goes on.")
+	case search.AtConstraint:
+		t.report.Doubt("the search ends at the constraint `%s`; all states within it were visited, and %d just beyond it", oneLine(t.machine.Design.Constraint), result.Beyond)
 	case search.AtMaxStates:
 		t.report.Doubt("there are more than %d states (--max-states); %s", bounds.MaxStates, growthText(result.Growing))
 	case search.AtMaxDepth:
@@ -191,7 +194,7 @@ func (t *trial) finding(found machine.Counterexample) verdict.Finding {
 func (t *trial) steps(run []machine.Step) []verdict.Step {
 	steps := []verdict.Step{}
 	for i := 1; i < len(run); i++ {
-		step := verdict.Step{Action: run[i].Action.Name, Args: run[i].NamedArgs(), Fault: run[i].Action.Fault, Events: run[i].Events}
+		step := verdict.Step{Action: run[i].Action.Name, Args: run[i].NamedArgs(), FromState: run[i].FromState(), Fault: run[i].Action.Fault, Events: run[i].Events}
 		for _, change := range t.machine.Changes(run[i-1].State, run[i].State) {
 			step.Changes = append(step.Changes, verdict.Change(change))
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	FailOn verdict.Severity
 	// Require lists rules that must be triggered for the design to pass.
 	Require []string
+	// Redact keeps the values of variables out of the report, but for the Args of steps, which a replay needs.
+	Redact bool
 	// Progress, if set, is called now and then.
 	Progress func(states, depth int)
 }

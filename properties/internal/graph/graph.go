@@ -111,7 +111,11 @@ func (g *Graph) nodeOf(state *machine.State) *node {
 }
 
 func newNode(m *machine.Machine, state *machine.State) (*node, error) {
-	moves, err := m.Enabled(state)
+	var moves []machine.Move
+	within, err := m.Within(state)
+	if within {
+		moves, err = m.Enabled(state)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +132,7 @@ func newNode(m *machine.Machine, state *machine.State) (*node, error) {
 			n.triggered = append(n.triggered, rule)
 		}
 	}
-	if len(moves) > 0 {
+	if len(moves) > 0 || !within {
 		return n, nil
 	}
 	violations, err := m.Stuck(state)

@@ -68,7 +68,7 @@ func (w *Walk) Err() error {
 	if w.at.err == nil {
 		return nil
 	}
-	return &machine.Error{Moves: w.Moves(), Err: w.at.err}
+	return w.graph.Machine.Shown(&machine.Error{Moves: w.Moves(), Err: w.at.err})
 }
 
 // AddTriggered counts, for each of the machine's rules, the steps that gave it something to check.
