@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/reentry/reentry/events/jsonl"
 )
 
 // Event is one thing that happened to a conversation. Only Kind is required.
@@ -67,6 +69,9 @@ type Event struct {
 	// MadeUp is true for an item that the host invents as it loads a thread.
 	MadeUp bool `json:"made_up,omitzero"`
 
+	// Args holds the arguments of a tool call whose Text is not their JSON. Read them with Arguments.
+	Args map[string]any `json:"args,omitempty"`
+
 	// InputTokens is the size of the context that the model got, cached parts included.
 	InputTokens  int `json:"input_tokens,omitzero"`
 	OutputTokens int `json:"output_tokens,omitzero"`
@@ -92,4 +97,17 @@ func (e *Event) Measure() {
 	if e.Length == 0 {
 		e.Length = utf8.RuneCountInString(text)
 	}
+}
+
+// Arguments returns those of a tool call: Args, or else the members of a Text that
+// is a JSON object. An Unread text must have been fetched.
+func (e *Event) Arguments() map[string]any {
+	if e.Args != nil || e.Kind != ToolCall && e.Item != Call {
+		return e.Args
+	}
+	var members map[string]any
+	if jsonl.Raw(e.Text).Decode(&members) != nil {
+		return nil
+	}
+	return members
 }

@@ -125,7 +125,7 @@ func (s Selection) withParams(p *policy.Policy) (policy.Policy, error) {
 	if err != nil {
 		return policy.Policy{}, err
 	}
-	parsed.Overrides = overrides
+	parsed.Overrides, parsed.Builtin = overrides, p.Builtin
 	return *parsed, nil
 }
 

@@ -80,10 +80,9 @@ func (j *Judge) Step(event *events.Event) ([]verdict.Finding, error) {
 }
 
 // Measured returns the event as the rules see it: with the digest and length of its
-// text. Text that is still in the log is fetched only if a rule reads such text.
+// text. Text that is still in the log stays there, until a rule reads it.
 func (j *Judge) Measured(event *events.Event) *events.Event {
-	wanted := event.Unread != nil && j.program.ReadsText()
-	if !wanted && (event.Text == "" || event.Digest != "" && event.Length != 0) {
+	if event.Text == "" || event.Digest != "" && event.Length != 0 {
 		return event
 	}
 	measured := *event

@@ -44,10 +44,16 @@ func (m *Monitor) mark() *mark {
 
 func (m *Monitor) markOf(event *events.Event, number int) *mark {
 	excerpt := event.Name
-	if excerpt == "" && !m.Redact && event.Kind != events.ReplyRecorded {
+	if excerpt == "" && !m.Redact && isQuoted(event) {
 		excerpt = Excerpt(event.Text)
 	}
 	return &mark{origin: m.originOf(event), excerpt: excerpt, line: uint32(event.Line), number: uint32(number)}
+}
+
+// isQuoted reports whether a register keeps the start of an event's text. It does not for
+// the texts that are read only on request, so a finding does not depend on the other rules.
+func isQuoted(event *events.Event) bool {
+	return event.Kind != events.ReplyRecorded && event.Kind != events.ToolResult && event.Item == ""
 }
 
 // originOf looks among the latest origins first, which costs less than interning.
@@ -88,7 +94,15 @@ func (k *mark) evidence(label string) Evidence {
 
 func spoken(kind events.Kind) string { return strings.ReplaceAll(string(kind), ".", " ") }
 
-func (m *Monitor) offender(c *check) Evidence { return m.mark().evidence(c.Label) }
+// offender describes the event in progress. It quotes an item, unless that is a tool's output, which may hold secrets.
+func (m *Monitor) offender(c *check) Evidence {
+	evidence := m.mark().evidence(c.Label)
+	if evidence.Text == "" && !m.Redact && m.event.Item != "" && m.event.Item != events.Result {
+		m.fetch()
+		evidence.Text = Excerpt(m.event.Text)
+	}
+	return evidence
+}
 
 // earlierEvidence returns the events before this one that explain a violation of c.
 func (m *Monitor) earlierEvidence(c *check, opener *numbered) []Evidence {
@@ -122,12 +136,24 @@ func (g *gathering) add(in input, limit uint32) {
 		g.follow(in.fact, in.fact.plain, limit)
 		return
 	}
+	if in.ByKey {
+		for _, found := range g.lookups {
+			if found.fact == in.fact {
+				g.addCell(in.fact, found.cell, limit)
+			}
+		}
+		return
+	}
 	r := g.read(in.fact)
 	held := r.current
 	// The offending event is shown anyway, so a count that it raised is explained by the one before.
 	if in.View == policy.Previous || in.fact.Count && r.changed && r.current.value != nil {
 		held = r.previous
 	}
+	g.addCell(in.fact, held, limit)
+}
+
+func (g *gathering) addCell(f *fact, held cell, limit uint32) {
 	switch {
 	case held.cause == nil || held.cause.number > limit:
 	case held.value == nil:
@@ -135,9 +161,9 @@ func (g *gathering) add(in input, limit uint32) {
 			g.keep(held.cause, "")
 		}
 	default:
-		g.keep(held.cause, in.fact.Label)
+		g.keep(held.cause, f.Label)
 		if g.derived {
-			g.follow(in.fact, in.fact.from, held.cause.number)
+			g.follow(f, f.from, held.cause.number)
 		}
 	}
 }

@@ -15,7 +15,11 @@ import (
 
 // frame is the event in progress. Facts are read when first needed, and once.
 type frame struct {
-	thread *thread
+	program *Program
+	state   *State
+	thread  *thread
+	// task is the memory that the thread shares.
+	task   *memory
 	plan   *plan
 	event  *events.Event
 	number int
@@ -28,6 +32,10 @@ type frame struct {
 	readings []reading
 	running  *formula
 	marked   *mark
+	// lookups lists the cells that this event read by their key, which are evidence.
+	lookups []lookup
+	// fetched is the event with its text, if that was still in the log.
+	fetched events.Event
 }
 
 // reading is a fact at the event in progress.
@@ -39,10 +47,42 @@ type reading struct {
 	err               error
 }
 
-func (f *frame) begin(t *thread, p *plan, event *events.Event, number int) {
-	f.thread, f.plan, f.event, f.number = t, p, event, number
-	f.err, f.marked = nil, nil
+func (f *frame) begin(state *State, t *thread, p *plan, event *events.Event, number int) {
+	f.state, f.thread, f.task, f.plan, f.event, f.number = state, t, state.shared(t, event), p, event, number
+	f.err, f.marked, f.lookups = nil, nil, f.lookups[:0]
 	f.epoch++
+}
+
+func (f *frame) memory(shared bool) *memory {
+	if shared {
+		return f.task
+	}
+	return &f.thread.own
+}
+
+func (f *frame) cell(fact *fact, key string) (cell, error) {
+	return f.memory(fact.Shared).registers.find(fact.index).get(key, f.state.archive)
+}
+
+// fetch reads the event's text from the log, and leaves the caller's event as it is.
+func (f *frame) fetch() {
+	if f.event.Unread != nil {
+		f.fetched = *f.event
+		f.fetched.Measure()
+		f.event = &f.fetched
+	}
+}
+
+// field returns a field of the event.
+func (f *frame) field(in *input) ref.Val {
+	if in.Field.FromText {
+		f.fetch()
+	}
+	value := in.Field.Get(f.event)
+	if f.thread.doubts != nil {
+		f.watch(in, value)
+	}
+	return value
 }
 
 func (f *frame) read(fact *fact) *reading {
@@ -52,7 +92,8 @@ func (f *frame) read(fact *fact) *reading {
 	}
 	*r = reading{epoch: f.epoch}
 	if fact.plain != nil {
-		if r.current.value = f.plan.constants[fact.index]; r.current.value == nil {
+		r.current.value = f.plan.constants[fact.index]
+		if r.current.value == nil {
 			r.current.value, r.err = f.eval(fact.plain)
 		}
 		return r
@@ -62,12 +103,12 @@ func (f *frame) read(fact *fact) *reading {
 			return r
 		}
 	}
-	r.previous, r.err = f.thread.registers[fact.index].get(r.key, f.thread.archive)
+	r.previous, r.err = f.cell(fact, r.key)
 	r.current = r.previous
 	return r
 }
 
-func (m *Monitor) update(u update) {
+func (m *Monitor) update(u *update) {
 	from := m.holds(u.from)
 	if !from && !m.holds(u.until) {
 		return
@@ -96,7 +137,7 @@ func (m *Monitor) update(u update) {
 	if value.Equal(u.fact.zero) != types.True {
 		r.current.value = value
 	}
-	m.fail(m.thread.registers[u.fact.index].put(r.key, r.current, m.thread.archive))
+	m.fail(m.memory(u.fact.Shared).registers.ensure(u.fact.index).put(r.key, r.current, m.state.archive))
 	m.explainRegister(u.fact, r)
 }
 
@@ -109,8 +150,13 @@ func (f *fact) valueIn(c cell) ref.Val {
 
 // stirred reports whether the event has a say in the formula's value.
 func (f *frame) stirred(formula *formula) bool {
-	return slices.ContainsFunc(formula.inputs, func(in input) bool {
-		return in.Field != nil || in.fact != nil && (in.fact.plain != nil || in.fact.key != nil || f.read(in.fact).changed)
+	return formula.readsEvent() || slices.ContainsFunc(formula.inputs, func(in input) bool { return in.fact != nil && f.read(in.fact).changed })
+}
+
+// readsEvent reports whether the formula can change its value at an event that changes no register.
+func (f *formula) readsEvent() bool {
+	return slices.ContainsFunc(f.inputs, func(in input) bool {
+		return in.Field != nil || in.fact != nil && (in.fact.plain != nil || in.fact.key != nil)
 	})
 }
 
@@ -137,8 +183,10 @@ func (f *frame) keyOf(formula *formula) string {
 }
 
 func (f *frame) plain(formula *formula) (string, error) {
-	if formula.IsVariable() && formula.inputs[0].Text != nil {
-		return formula.inputs[0].Text(f.event), nil
+	if formula.IsVariable() && f.thread.doubts == nil {
+		if field := formula.inputs[0].Field; field != nil && field.Text != nil && !field.FromText {
+			return field.Text(f.event), nil
+		}
 	}
 	value, err := f.eval(formula)
 	if err != nil {
@@ -171,7 +219,9 @@ func (f *frame) ResolveName(name string) (any, bool) {
 	in := &f.running.inputs[index]
 	switch {
 	case in.Field != nil:
-		return in.Field(f.event), true
+		return f.field(in), true
+	case in.ByKey:
+		return otherKeys{f, in}, true
 	case in.Constant != nil:
 		return in.Constant, true
 	}

@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"unique"
@@ -25,7 +24,6 @@ type Monitor struct {
 	Explain bool
 	Changes []Change
 
-	program *Program
 	plans   map[events.Kind]*plan
 	origins []unique.Handle[origin]
 	frame
@@ -33,35 +31,44 @@ type Monitor struct {
 
 // Monitor returns a new monitor of the program's rules.
 func (p *Program) Monitor() *Monitor {
-	m := &Monitor{program: p, Triggered: make([]int, len(p.Rules)), Unswept: map[*policy.Rule]events.Kind{}, plans: map[events.Kind]*plan{}}
-	m.readings = make([]reading, len(p.facts))
+	m := &Monitor{Triggered: make([]int, len(p.Rules)), Unswept: map[*policy.Rule]events.Kind{}, plans: map[events.Kind]*plan{}}
+	m.program, m.readings = p, make([]reading, len(p.facts))
 	return m
 }
 
-// Step moves state over an event, whose text must have been measured, and
-// returns the rules that the event violates. If an expression fails, the others
-// still run, and the first failure comes back as a *source.Error.
+// Step moves state over an event, and returns the rules that the event violates. A
+// Text must have been measured, and an Unread one is fetched if an expression reads it.
+// If an expression fails, the others still run, and the first failure comes back as
+// a *source.Error.
 func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	state.events++
 	m.Changes = nil
-	t := m.threadOf(state, event.Thread)
+	t := state.thread(event.Thread)
 	if event.Kind == events.ThreadStarted {
-		t.unseen = slices.Clone(event.Unseen)
+		t.start(event, m.program)
 	}
-	m.begin(t, m.planFor(event.Kind), event, state.events)
-	for _, u := range m.plan.updates {
-		m.update(u)
+	p := m.planFor(event.Kind)
+	if event.Task != t.task && event.Task != "" && m.program.SharesByTask {
+		state.follow(t, event, m.program)
+	}
+	m.begin(state, t, p, event, state.events)
+	for i := range p.updates {
+		m.update(&p.updates[i])
 	}
 	var violations []Violation
 	triggered := -1
-	for i := range m.plan.checks {
-		c := &m.plan.checks[i]
-		if _, blind := t.blind(c.check); blind {
+	for i := range p.checks {
+		c := &p.checks[i]
+		if t.unseen != nil && t.lacks(c.check) != "" {
 			continue
 		}
 		earlier := len(violations)
+		if c.Form == sentence.Within {
+			violations = append(violations, m.expire(c.check)...)
+		}
 		if m.judge(c, &violations) && (c.Trigger == nil || len(violations) > earlier) && c.rule != triggered {
 			m.Triggered[c.rule]++
+			t.doubts.trigger(c.rule)
 			triggered = c.rule
 		}
 	}
@@ -71,34 +78,30 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 // Understood reports whether the latest event had a standard or a declared kind.
 func (m *Monitor) Understood() bool { return m.plan.kind != "" }
 
-func (m *Monitor) threadOf(state *State, name string) *thread {
-	t := state.threads[name]
-	if t == nil {
-		if state.threads == nil {
-			state.threads = map[string]*thread{}
-		}
-		t = &thread{registers: make([]register, len(m.program.facts)), obligations: make([]map[string]obligation, len(m.program.checks)), archive: state.archive}
-		state.threads[name] = t
-	}
-	return t
-}
-
 func (m *Monitor) planFor(kind events.Kind) *plan {
 	const mostCached = 1024
 	p := m.plans[kind]
 	if p == nil {
-		if p = m.program.planFor(kind); len(m.plans) < mostCached {
+		p = m.program.planFor(kind)
+		if len(m.plans) < mostCached {
 			m.plans[kind] = p
 		}
 	}
 	return p
 }
 
+// owed returns the obligations of a check in the thread or task at hand.
+func (f *frame) owed(c *check) *obligations { return f.memory(c.shared).obligations.find(c.index) }
+
 // judge steps one check, and reports whether the event triggered it.
 func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered bool) {
 	failures := m.failures
 	a := m.holds(c.a)
-	if !a && c.Form != sentence.Always && c.Form != sentence.Before && len(m.thread.obligations[c.index]) == 0 {
+	var owed *obligations
+	if c.Form.Remembers() {
+		owed = m.owed(c.check)
+	}
+	if !a && c.Form != sentence.Always && c.Form != sentence.Before && owed.empty() {
 		return false // Nothing is owed, so B and C cannot matter.
 	}
 	b, deadline := m.holds(c.b), m.holds(c.c)
@@ -112,19 +115,19 @@ func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered boo
 	if m.failures != failures {
 		return false
 	}
-	past := m.thread.obligations[c.index][key]
+	past := owed.get(key)
+	if c.Form == sentence.Within {
+		return m.judgeTimed(c.check, key, past.state, a, b)
+	}
 	next, violated := c.Form.Step(past.state, a, b, deadline && !c.Sweep)
 	if violated {
 		*violations = append(*violations, m.violation(c.check, key, past.opener))
 	}
-	if next != past.state {
-		m.oblige(c.check, key, next)
-		m.explainObligation(c.check, key, past.state, next)
-	}
+	m.oblige(c.check, key, past.state, next)
 	switch {
 	case deadline && c.Sweep:
 		*violations = append(*violations, m.sweep(c.check)...)
-	case deadline && key == "" && next == sentence.Idle && len(m.thread.obligations[c.index]) > 0 && c.Form == sentence.ImpliesBefore:
+	case deadline && key == "" && next == sentence.Idle && c.Form == sentence.ImpliesBefore && !m.owed(c.check).empty():
 		m.Unswept[m.program.Rules[c.rule]] = m.event.Kind
 	}
 	switch c.Form {
@@ -136,62 +139,109 @@ func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered boo
 	return a && (deadline || m.stirred(c.check.a))
 }
 
-func (m *Monitor) oblige(c *check, key string, next sentence.Obligation) {
-	open := &m.thread.obligations[c.index]
-	if next == sentence.Idle {
-		delete(*open, key)
-		return
+// judgeTimed steps an obligation that has a time limit, once the overdue ones are reported.
+func (m *Monitor) judgeTimed(c *check, key string, past sentence.Obligation, a, b bool) (triggered bool) {
+	// An A that merely goes on holding starts no second clock.
+	asked := a && m.stirred(c.a)
+	timed := !m.event.Time.IsZero()
+	if !timed && (asked && !b || b && past == sentence.Open) {
+		m.thread.lackTime(c.rule)
 	}
-	if *open == nil {
-		*open = map[string]obligation{}
+	switch {
+	case b:
+		m.oblige(c, key, past, sentence.Idle)
+	case timed && (a && past == sentence.Idle || asked && past == sentence.Reported):
+		m.oblige(c, key, past, sentence.Open)
+	}
+	return asked && timed
+}
+
+func (m *Monitor) oblige(c *check, key string, past, next sentence.Obligation) {
+	if next == past {
+		return
 	}
 	entry := obligation{state: next}
 	if next == sentence.Open {
 		entry.opener = &numbered{Event: *m.event, number: m.number}
 	}
-	(*open)[key] = entry
+	m.memory(c.shared).obligations.ensure(c.index).set(c, key, entry)
+	m.explainObligation(c, key, past, next)
+}
+
+// expire fails the obligations of a check whose time has run out.
+func (m *Monitor) expire(c *check) []Violation {
+	keys := m.owed(c).overdue(m.event.Time)
+	violations := m.overrun(c, keys)
+	for _, key := range keys {
+		next := sentence.Idle
+		if !c.a.readsEvent() {
+			next = sentence.Reported
+		}
+		m.oblige(c, key, sentence.Open, next)
+	}
+	return violations
 }
 
 // sweep fails and closes every open obligation of a check.
 func (m *Monitor) sweep(c *check) []Violation {
-	violations := m.describeOpen(c, m.thread)
+	owed := m.owed(c)
+	if owed.empty() {
+		return nil
+	}
+	violations := m.overrun(c, owed.open())
+	*owed = obligations{}
+	return violations
+}
+
+// overrun words obligations that the event in progress finds unmet.
+func (m *Monitor) overrun(c *check, keys []string) []Violation {
+	if len(keys) == 0 {
+		return nil
+	}
+	violations := m.describeOpen(m.state, c, m.memory(c.shared), keys)
 	for i := range violations {
 		v := &violations[i]
-		if m.thread.obligations[c.index][v.Key].opener.number != m.number {
+		if v.Evidence[len(v.Evidence)-1].Number != m.number {
 			v.Evidence = append(v.Evidence, m.offender(c))
 		}
 	}
-	m.thread.obligations[c.index] = nil
 	return violations
 }
 
-// Open returns the `eventually` obligations that state leaves open.
+// Open returns the obligations that state leaves open, and that a later event may yet meet.
 func (m *Monitor) Open(state *State) []Violation {
 	var violations []Violation
-	for _, name := range state.Threads() {
-		for _, c := range m.program.checks {
-			if c.Form == sentence.Eventually {
-				violations = append(violations, m.describeOpen(c, state.threads[name])...)
+	add := func(holder *memory) {
+		for index, owed := range holder.obligations.all() {
+			if c := m.program.checks[index]; c.Form == sentence.Eventually || c.Form == sentence.Within {
+				violations = append(violations, m.describeOpen(state, c, holder, owed.open())...)
 			}
 		}
 	}
+	for _, name := range state.Threads() {
+		add(&state.threads[name].own)
+	}
+	for _, name := range slices.Sorted(maps.Keys(state.tasks)) {
+		add(state.tasks[name])
+	}
 	return violations
 }
 
-// describeOpen words each open obligation as seen from the event that opened it.
-func (m *Monitor) describeOpen(c *check, t *thread) []Violation {
-	open := t.obligations[c.index]
-	if len(open) == 0 {
+// describeOpen words open obligations as seen from the events that opened them.
+func (m *Monitor) describeOpen(state *State, c *check, holder *memory, keys []string) []Violation {
+	if len(keys) == 0 {
 		return nil
 	}
-	keys := slices.SortedFunc(maps.Keys(open), func(a, b string) int { return cmp.Compare(open[a].opener.number, open[b].opener.number) })
 	// A monitor of its own leaves the event in progress alone.
 	then := m.program.Monitor()
 	then.Redact = m.Redact
 	violations := make([]Violation, len(keys))
 	for i, key := range keys {
-		opener := open[key].opener
-		then.begin(t, m.planFor(opener.Kind), &opener.Event, opener.number)
+		opener := holder.obligations.find(c.index).get(key).opener
+		then.begin(state, state.threads[opener.Thread], m.planFor(opener.Kind), &opener.Event, opener.number)
+		if c.shared {
+			then.task = holder
+		}
 		violations[i] = then.violation(c, key, nil)
 		violations[i].Evidence[len(violations[i].Evidence)-1].Label = spoken(opener.Kind)
 	}

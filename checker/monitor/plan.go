@@ -60,6 +60,9 @@ func (p *Program) plan(kind events.Kind) *plan {
 		planner.addFact(f)
 	}
 	for _, c := range p.checks {
+		if slices.Contains(p.Rules[c.rule].Policy.Unnamed, kind) {
+			continue
+		}
 		planned := plannedCheck{check: c, a: planner.condition(c.a), b: planner.condition(c.b), c: planner.condition(c.c)}
 		if !planner.idle(planned) {
 			planner.plan.checks = append(planner.plan.checks, planned)
@@ -70,11 +73,14 @@ func (p *Program) plan(kind events.Kind) *plan {
 
 type planner struct {
 	plan *plan
-	// steady marks the unkeyed registers that this kind cannot change.
+	// steady marks the thread's own unkeyed registers that this kind cannot change.
 	steady []bool
 }
 
 func (p *planner) addFact(f *fact) {
+	if slices.Contains(f.unnamed, p.plan.kind) {
+		return
+	}
 	if f.plain != nil {
 		p.plan.constants[f.index] = p.fold(f.plain, func(in input) ref.Val { return p.plan.constants[in.fact.index] })
 		return
@@ -82,7 +88,7 @@ func (p *planner) addFact(f *fact) {
 	if u := (update{fact: f, from: p.condition(f.from), until: p.condition(f.until)}); !u.from.never() || !u.until.never() {
 		p.plan.updates = append(p.plan.updates, u)
 	} else {
-		p.steady[f.index] = f.key == nil
+		p.steady[f.index] = f.key == nil && !f.Shared
 	}
 }
 
@@ -115,13 +121,13 @@ func (p *planner) fold(f *formula, valueOf func(input) ref.Val) ref.Val {
 
 // idle reports whether the check can neither fail, trigger nor change its obligation.
 func (p *planner) idle(c plannedCheck) bool {
-	settled := func(f *formula) bool { return c.per == nil && p.settled(f) }
+	settled := func(f *formula) bool { return c.per == nil && !c.shared && p.settled(f) }
 	switch {
 	case c.Form == sentence.Always:
 		return c.a.always()
 	case c.Form == sentence.Implies:
 		return c.a.never()
-	case !c.c.never():
+	case c.Form == sentence.Within || !c.c.never():
 		return false
 	case c.a.never():
 		return c.b.never() || settled(c.check.b)

@@ -22,12 +22,17 @@ import (
 // concurrent use.
 type Program struct {
 	Rules []*policy.Rule
+	// SharesByTask is set if the threads of a task have anything in common.
+	SharesByTask bool
 
-	facts     []*fact
-	checks    []*check
-	kinds     []events.Kind
-	readsText func() bool
-	plans     sync.Map // from events.Kind to *plan
+	facts  []*fact
+	checks []*check
+	kinds  []events.Kind
+	// named holds, for each rule that watches its fields, the kinds that it names.
+	named         [][]events.Kind
+	watchesFields bool
+	readsText     func() bool
+	plans         sync.Map // from events.Kind to *plan
 }
 
 // formula is an expression with its variables bound.
@@ -37,10 +42,13 @@ type formula struct {
 	inputs []input
 	// showsText is set if the value may hold text from a log.
 	showsText bool
+	// watchers are the rules that are undecided if a field that it reads is never filled.
+	watchers []int
 }
 
 type input struct {
 	policy.Input
+	name string
 	fact *fact
 }
 
@@ -51,6 +59,8 @@ type fact struct {
 	plain, key, from, until, stored *formula
 	// judged is false for a fact that is only evidence, and so no part of a state's key.
 	judged bool
+	// unnamed lists the kinds that pass it by.
+	unnamed []events.Kind
 }
 
 type check struct {
@@ -60,12 +70,14 @@ type check struct {
 	a, b, c, per        *formula
 	message             map[*expr.Expr]*formula
 	evidence            []input
+	// shared is set if the threads of a task share its obligations.
+	shared bool
 }
 
 // Link joins rules from any number of policies.
 func Link(rules []*policy.Rule) *Program {
 	l := linker{
-		program: &Program{Rules: rules, kinds: events.Kinds()},
+		program: &Program{Rules: rules, kinds: events.Kinds(), named: make([][]events.Kind, len(rules))},
 		linked:  map[*policy.Fact]*fact{},
 		shared:  map[string]*fact{},
 	}
@@ -76,6 +88,7 @@ func Link(rules []*policy.Rule) *Program {
 				c := l.check(rule.Policy, part)
 				c.index, c.number, c.rule = len(l.program.checks), number, index
 				l.program.checks = append(l.program.checks, c)
+				l.program.watchFields(index, c.a, c.b, c.c, c.per)
 			}
 		}
 	}
@@ -100,14 +113,18 @@ type linker struct {
 
 func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
 	c := &check{
-		Check: source, message: map[*expr.Expr]*formula{},
+		Check: source, shared: owner.Shared, message: map[*expr.Expr]*formula{},
 		a: l.formula(owner, source.A), b: l.formula(owner, source.B), c: l.formula(owner, source.C), per: l.formula(owner, source.Per),
 	}
+	l.program.SharesByTask = l.program.SharesByTask || c.shared
 	for _, value := range source.Message.Values {
 		c.message[value] = l.formula(owner, value)
 	}
 	for _, named := range source.Evidence {
-		c.evidence = append(c.evidence, input{Input: policy.Input{View: policy.Previous}, fact: l.fact(owner, named)})
+		f := l.fact(owner, named)
+		// A fact that the check looks up by key is shown under those keys.
+		byKey := slices.ContainsFunc(inputsOf(c.a, c.b, c.c), func(in input) bool { return in.fact == f && in.ByKey })
+		c.evidence = append(c.evidence, input{Input: policy.Input{View: policy.Previous, ByKey: byKey}, fact: f})
 	}
 	for _, in := range inputsOf(c.a, c.b, c.c, c.per) {
 		if in.fact != nil {
@@ -126,12 +143,12 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 	}
 	f := &formula{Expr: source}
 	for _, name := range source.Reads {
-		in := input{Input: owner.Inputs[name]}
+		in := input{Input: owner.Inputs[name], name: name}
 		if in.Fact != nil {
 			in.fact = l.fact(owner, in.Fact)
 			f.showsText = f.showsText || in.fact.showsText()
 		}
-		f.showsText = f.showsText || slices.Contains([]string{"event.text", "event.digest", "event.attrs"}, name)
+		f.showsText = f.showsText || slices.Contains([]string{"event.text", "event.digest", "event.args", "event.attrs"}, name)
 		f.inputs = append(f.inputs, in)
 	}
 	return f
@@ -143,7 +160,8 @@ func (l *linker) fact(owner *policy.Policy, source *policy.Fact) *fact {
 	if f := l.linked[source]; f != nil {
 		return f
 	}
-	f := &fact{Fact: source, index: -1, zero: expr.Zero(source.Type)}
+	f := &fact{Fact: source, index: -1, zero: expr.Zero(source.Type), unnamed: owner.Unnamed}
+	l.program.SharesByTask = l.program.SharesByTask || source.Shared
 	l.linked[source] = f
 	f.plain, f.key, f.stored = l.formula(owner, source.Expr), l.formula(owner, source.Key), l.formula(owner, source.Value)
 	f.from, f.until = l.formula(owner, source.From), l.formula(owner, source.Until)
@@ -165,9 +183,10 @@ func (f *fact) formulas() []*formula {
 // definition is equal for facts that always hold the same value and evidence.
 func (f *fact) definition() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%q %t", f.Label, f.Count)
+	fmt.Fprintf(&text, "%q %t %t %q", f.Label, f.Count, f.Shared, f.unnamed)
 	for _, part := range f.formulas() {
-		if text.WriteByte(';'); part != nil {
+		text.WriteByte(';')
+		if part != nil {
 			fmt.Fprintf(&text, "%q", part.Text.String())
 		}
 	}

@@ -7,19 +7,20 @@ import (
 	"github.com/reentry/reentry/events"
 )
 
-// ReadsText reports whether a rule needs the text of replies or tool calls, which
-// readers decode only on request.
+// ReadsText reports whether a rule needs the text of replies, tool calls or their
+// results, which readers give only on request.
 func (p *Program) ReadsText() bool { return p.readsText() }
 
 func (p *Program) findTextReads() bool {
-	formulas := slices.Concat(p.planFor(events.ReplyRecorded).formulas(true), p.planFor(events.ToolCall).formulas(true))
-	return read(formulas, "event.text", "event.digest", "event.length")
+	return slices.ContainsFunc([]events.Kind{events.ReplyRecorded, events.ToolCall, events.ToolResult}, func(kind events.Kind) bool {
+		return read(p.planFor(kind).formulas(true), "event.text", "event.digest", "event.length", "event.args")
+	})
 }
 
 // JudgesText reports whether a verdict, and not just a message, can depend on the
 // text of an event of this kind.
 func (p *Program) JudgesText(kind events.Kind) bool {
-	return read(p.planFor(kind).formulas(false), "event.text")
+	return read(p.planFor(kind).formulas(false), "event.text", "event.args")
 }
 
 // formulas returns all that the plan may evaluate.

@@ -1,41 +1,37 @@
 package monitor
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
-	"github.com/reentry/reentry/spec/sentence"
 )
 
 // State is what the rules remember of a trace. The zero State is the start of one.
 type State struct {
 	threads map[string]*thread
+	// tasks holds, by name, what the threads of each task share.
+	tasks map[string]*memory
+	// latest spares the lookup of a thread whose events come in a row.
+	latest  *thread
 	events  int
 	archive *archive
 }
 
-// thread holds registers by the index of their fact and obligations by that of
-// their check, each under its key. An idle obligation is absent.
+// thread is what is remembered of one thread.
 type thread struct {
-	registers   []register
-	obligations []map[string]obligation
+	name string
+	own  memory
+	// task is the latest that the thread's events named. Until there is one, what
+	// the thread would share lies in its own memory.
+	task string
 	// unseen lists the kinds that the thread's logs cannot show.
-	unseen  []events.Kind
-	archive *archive
-}
-
-type obligation struct {
-	state sentence.Obligation
-	// opener is the event at which the obligation opened.
-	opener *numbered
-}
-
-type numbered struct {
-	events.Event
-	number int
+	unseen []events.Kind
+	// doubts is nil until there is a field to watch.
+	doubts *doubts
 }
 
 // NewLongState returns the start of a trace that may be too long to remember in
@@ -48,18 +44,54 @@ func (s *State) Close() { s.archive.close() }
 // Threads returns the names of the threads seen, sorted.
 func (s *State) Threads() []string { return slices.Sorted(maps.Keys(s.threads)) }
 
+func (s *State) thread(name string) *thread {
+	if s.latest != nil && s.latest.name == name {
+		return s.latest
+	}
+	s.latest = s.threads[name]
+	if s.latest == nil {
+		if s.threads == nil {
+			s.threads = map[string]*thread{}
+		}
+		s.latest = &thread{name: name}
+		s.threads[name] = s.latest
+	}
+	return s.latest
+}
+
+// follow takes the task that an event names. What a thread gathered before it named any
+// goes to its first. A checkpoint may be of another task, and does not move the thread there.
+func (s *State) follow(t *thread, event *events.Event, p *Program) {
+	if s.tasks[event.Task] == nil {
+		if s.tasks == nil {
+			s.tasks = map[string]*memory{}
+		}
+		s.tasks[event.Task] = &memory{}
+	}
+	if t.task == "" {
+		s.tasks[event.Task].adopt(&t.own, p)
+	} else if event.Kind == events.CheckpointSaved || event.Kind == events.CheckpointRestored {
+		return
+	}
+	t.task = event.Task
+}
+
+// shared returns the memory of the task that an event belongs to.
+func (s *State) shared(t *thread, event *events.Event) *memory {
+	if t.task == "" {
+		return &t.own
+	}
+	return s.tasks[cmp.Or(event.Task, t.task)]
+}
+
 // Clone returns a state that can go on separately.
 func (s *State) Clone() *State {
-	clone := &State{threads: make(map[string]*thread, len(s.threads)), events: s.events}
+	clone := &State{threads: make(map[string]*thread, len(s.threads)), tasks: maps.Clone(s.tasks), events: s.events}
 	for name, t := range s.threads {
-		copied := &thread{registers: slices.Clone(t.registers), obligations: slices.Clone(t.obligations), unseen: t.unseen}
-		for i, r := range t.registers {
-			copied.registers[i].cells = maps.Clone(r.cells)
-		}
-		for i, open := range t.obligations {
-			copied.obligations[i] = maps.Clone(open)
-		}
-		clone.threads[name] = copied
+		clone.threads[name] = &thread{name: name, own: *t.own.clone(), task: t.task, unseen: t.unseen, doubts: t.doubts.clone()}
+	}
+	for name, shared := range s.tasks {
+		clone.tasks[name] = shared.clone()
 	}
 	return clone
 }
@@ -67,32 +99,58 @@ func (s *State) Clone() *State {
 // Key returns text that is equal for states with equal registers and
 // obligations, which no later events can tell apart. Evidence is left out.
 func (p *Program) Key(s *State) string {
-	var key []byte
-	add := func(index int, parts ...string) {
-		key = binary.AppendUvarint(key, uint64(index))
-		for _, part := range parts {
-			key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
-		}
-	}
+	var key stateKey
+	last := len(p.facts) + len(p.checks)
 	for _, name := range s.Threads() {
 		t := s.threads[name]
-		for _, f := range p.facts {
-			if cells := t.registers[f.index].cells; f.judged && len(cells) > 0 {
-				for _, at := range slices.Sorted(maps.Keys(cells)) {
-					if value := cells[at].value; value != nil {
-						add(f.index, name, at, expr.Format(value))
-					}
-				}
-			}
-		}
-		for index, open := range t.obligations {
-			for _, at := range slices.Sorted(maps.Keys(open)) {
-				add(len(p.facts)+index, name, at, string(rune(open[at].state)))
-			}
-		}
+		key.addMemory(p, name, &t.own)
 		for _, kind := range t.unseen {
-			add(len(p.facts)+len(p.checks), name, string(kind))
+			key.add(last, name, string(kind))
+		}
+		if t.task != "" {
+			key.add(last+1, name, t.task)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.tasks)) {
+		if shared := s.tasks[name]; len(shared.registers)+len(shared.obligations) > 0 {
+			var own stateKey
+			own.addMemory(p, "", shared)
+			if len(own) > 0 {
+				key.add(last+2, name, string(own))
+			}
 		}
 	}
 	return string(key)
+}
+
+type stateKey []byte
+
+func (k *stateKey) add(index int, parts ...string) {
+	*k = binary.AppendUvarint(*k, uint64(index))
+	for _, part := range parts {
+		*k = append(binary.AppendUvarint(*k, uint64(len(part))), part...)
+	}
+}
+
+func (k *stateKey) addMemory(p *Program, owner string, m *memory) {
+	for index, r := range m.registers.all() {
+		if !p.facts[index].judged {
+			continue
+		}
+		for at, c := range r.sorted() {
+			if c.value != nil {
+				k.add(index, owner, at, expr.Format(c.value))
+			}
+		}
+	}
+	for index, owed := range m.obligations.all() {
+		for _, at := range slices.Sorted(maps.Keys(owed.byKey)) {
+			o := owed.byKey[at]
+			state := string(rune(o.state))
+			if o.opener != nil && !o.opener.Time.IsZero() && p.checks[index].Within > 0 {
+				state += o.opener.Time.String()
+			}
+			k.add(len(p.facts)+index, owner, at, state)
+		}
+	}
 }

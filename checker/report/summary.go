@@ -154,7 +154,7 @@ func ruleCoverage(rules []verdict.RuleResult) (triggered, idle, undecided []stri
 			for _, kind := range rule.Needs {
 				needs = append(needs, string(kind))
 			}
-			undecided = append(undecided, fmt.Sprintf("%s (the logs of %s cannot show %s)", rule.ID, Count(rule.Undecided, "thread"), strings.Join(needs, " or ")))
+			undecided = append(undecided, fmt.Sprintf("%s (the logs of %s cannot show %s)", rule.ID, Count(rule.Undecided, "thread"), strings.Join(append(needs, rule.Unfilled...), " or ")))
 		}
 	}
 	return triggered, idle, undecided

@@ -131,6 +131,8 @@ type RuleResult struct {
 	// needs, and Needs lists what they lack.
 	Undecided int           `json:"undecided,omitzero"`
 	Needs     []events.Kind `json:"needs,omitempty"`
+	// Unfilled names the fields that the rule read and those logs never gave, such as "event.name of tool.result".
+	Unfilled []string `json:"unfilled,omitempty"`
 	// Why says what left the rule undecided, where that is no lack in the logs.
 	Why string `json:"why,omitzero"`
 }

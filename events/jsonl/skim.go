@@ -16,6 +16,12 @@ type Varying interface {
 	Target(jsontext.Kind) any
 }
 
+// Mender is a record that can take some values whose type does not fit their field.
+type Mender interface {
+	// Mend stores the value of the named field, or returns false.
+	Mend(field string, value Raw) bool
+}
+
 var errSyntax = errors.New("not valid JSON")
 
 // ErrMisfit is in the cause of a line that is valid JSON, but has a value of the wrong type.
@@ -25,6 +31,7 @@ var ErrMisfit = errors.New("does not hold a valid")
 // leaves all but the commonest values to the JSON library.
 type skimmer struct {
 	cursor
+	record any
 	// err is the first value that did not fit its field.
 	err error
 	// recent holds strings by a crude hash, since records repeat their types and ids.
@@ -32,7 +39,7 @@ type skimmer struct {
 }
 
 func (s *skimmer) decode(text []byte, target any) error {
-	s.cursor, s.err = cursor{text: text}, nil
+	s.cursor, s.record, s.err = cursor{text: text}, target, nil
 	s.fill(target, "")
 	if s.peek(); s.broken || s.at < len(text) {
 		return errSyntax
@@ -76,7 +83,12 @@ func (s *skimmer) value(shape *shape, v reflect.Value, name string) {
 }
 
 func (s *skimmer) delegate(text []byte, v reflect.Value, name string) {
-	if !s.broken && json.Unmarshal(text, v.Addr().Interface(), lenient) != nil && s.err == nil {
+	if s.broken || json.Unmarshal(text, v.Addr().Interface(), lenient) == nil {
+		return
+	}
+	mender, mended := s.record.(Mender)
+	mended = mended && mender.Mend(name, text)
+	if !mended && s.err == nil {
 		s.err = fmt.Errorf("field %q %w %s", name, ErrMisfit, describe(v.Type()))
 	}
 }

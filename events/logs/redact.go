@@ -13,7 +13,7 @@ import (
 type redactor map[string]string
 
 func (r redactor) redact(event *events.Event) {
-	event.Text, event.Digest = "", r.alias(event.Digest)
+	event.Text, event.Args, event.Digest = "", nil, r.alias(event.Digest)
 	attrs := make(map[string]any, len(event.Attrs))
 	for _, name := range sortedKeys(event.Attrs) {
 		switch value := event.Attrs[name]; name {

@@ -21,7 +21,7 @@ var IDs = strings.Fields(`
 	no-replayed-prompt undo-is-durable undone-text-retained views-agree
 	no-work-from-undone-turn accepted-input-survives
 	checkpoint-before-switch reenter-before-resume restore-binds no-repeated-effect fault-is-surfaced
-	cursor-resolves lineage-intact tool-pairs-intact one-writer compaction-makes-progress
+	cursor-resolves lineage-intact tool-pairs-intact one-writer compaction-makes-progress no-restart-loop
 	rewrite-keeps-context`)
 
 var compiled = func() map[string]func() *policy.Policy {
@@ -41,6 +41,7 @@ func compile(name string) *policy.Policy {
 	if err != nil {
 		panic(fmt.Errorf("a built-in policy does not compile: %w", err))
 	}
+	p.Builtin = true
 	return p
 }
 

@@ -1,5 +1,11 @@
 version: 1
 
+params:
+  # So many automatic compactions with no prompt between are a loop,
+  compactions_in_loop: 3
+  # unless more calls than this lie between two of them.
+  few_calls: 5
+
 facts:
   compacted: event.kind == "context.compacted"
   idle_since_compaction:
@@ -11,19 +17,39 @@ facts:
     from: event.kind == "turn.started"
     until: compacted || event.kind == "turn.ended"
   unasked: compacted && (event.reason == "auto" || event.reason != "manual" && !previous.turn_is_empty)
+  stalled: unasked && previous.idle_since_compaction
+  calls:
+    from: event.kind == "tool.call" && previous.calls <= few_calls
+    until: compacted
+    count: true
+  interrupted: event.kind in ["prompt.recorded", "prompt.undone", "context.switched"] || compacted && !unasked
+  rounds:
+    from: unasked
+    until: interrupted
+    value: 'previous.calls > few_calls ? 1 : int(previous.rounds) + 1'
+    label: compacted
+  reported:
+    from: stalled
+    until: interrupted || unasked && rounds == 1
 
 rules:
   - id: compaction-makes-progress
     severity: warning
     description: >
-      Compactions do not follow each other with no work between. A user who asks for one may do so at any time.
+      Compactions do not follow each other with no work between. Nor do three automatic ones (the parameter compactions_in_loop)
+      with no prompt and at most five calls (few_calls) between each and the next. A user who asks for one may do so at any time.
       A loop means that what a compaction keeps is already over the limit: each round costs tokens and loses detail.
       Raise the limit, shrink what is always injected, or start a new thread.
     # Reported once for each loop.
-    invariant: compacted implies !idle_since_compaction before unasked && previous.idle_since_compaction
-    evidence: [idle_since_compaction]
-    label: compacted again
-    message: the thread was compacted again with no work since the last compaction
+    checks:
+      - invariant: compacted implies !idle_since_compaction before stalled
+        evidence: [idle_since_compaction]
+        label: compacted again
+        message: the thread was compacted again with no work since the last compaction
+      - invariant: unasked && !reported implies rounds != compactions_in_loop
+        evidence: [rounds]
+        label: compacted again
+        message: the thread was compacted ${rounds} times in a row, with no prompt and at most ${few_calls} calls between
 
 tests:
   - name: a loop
@@ -52,3 +78,38 @@ tests:
       - {kind: turn.started}
       - {kind: context.compacted, reason: auto}
     expect: [compaction-makes-progress]
+  - name: a loop with a few calls in each round
+    trace:
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+    expect: [compaction-makes-progress]
+  - name: six calls are work
+    trace:
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+    expect: []
+  - name: a prompt between
+    trace:
+      - {kind: context.compacted, reason: auto}
+      - {kind: tool.call}
+      - {kind: context.compacted, reason: auto}
+      - {kind: prompt.recorded}
+      - {kind: context.compacted, reason: auto}
+    expect: []

@@ -44,7 +44,7 @@ func hasElements(typ *cel.Type) bool {
 
 func isLoopVariable(node ast.NavigableExpr, name string) bool {
 	for outer, ok := node.Parent(); ok; outer, ok = outer.Parent() {
-		if loop := outer.AsComprehension(); loop.IterVar() == name || loop.IterVar2() == name {
+		if loop := outer.AsComprehension(); outer.Kind() == ast.ComprehensionKind && (loop.IterVar() == name || loop.IterVar2() == name) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 
+	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/source"
 )
 
@@ -21,12 +22,13 @@ func (p *parser) fact(key, definition source.Node) {
 	} else if fact.Expr = p.checkKinds(p.scope.Compile(definition.Text(), nil)); fact.Expr != nil {
 		fact.Type = fact.Expr.Type
 	}
-	p.declare(name, fact.Type, Input{Fact: fact})
+	p.declareFact(name, fact, Current)
 	p.policy.Facts = append(p.policy.Facts, fact)
 }
 
 func (p *parser) register(fact *Fact, fields source.Fields) {
 	fact.Label = fields.Get("label").String()
+	fact.Shared = sharedByTask(fields.Get("scope"), p.policy.Shared)
 	fact.Count = fields.Get("count").Bool()
 	fact.Key = p.optional(fields.Get("key"), nil)
 
@@ -35,7 +37,7 @@ func (p *parser) register(fact *Fact, fields source.Fields) {
 	case value.Present() && fact.Count:
 		value.Failf("a register keeps a value or a count, not both").WithHint("make it two facts")
 	case value.Present():
-		p.scope[previous] = cel.DynType
+		p.declareFact(previous, fact, Previous)
 		if fact.Value = p.optional(value, nil); fact.Value == nil {
 			break
 		}
@@ -48,8 +50,15 @@ func (p *parser) register(fact *Fact, fields source.Fields) {
 	default:
 		fact.Type = cel.BoolType
 	}
-	p.declare(previous, fact.Type, Input{Fact: fact, View: Previous})
+	p.declareFact(previous, fact, Previous)
 
 	fact.From = p.optional(fields.Require("from"), cel.BoolType)
 	fact.Until = p.optional(fields.Get("until"), cel.BoolType)
+}
+
+func (p *parser) declareFact(name string, fact *Fact, view View) {
+	p.declare(name, fact.Type, Input{Fact: fact, View: view})
+	if fact.Key != nil {
+		p.declare(expr.ByKey(name), cel.MapType(cel.DynType, fact.Type), Input{Fact: fact, View: view, ByKey: true})
+	}
 }

@@ -13,14 +13,15 @@ import (
 
 // The keys of each mapping in a policy file.
 var (
-	FileKeys  = []string{"version", "kinds", "params", "facts", "rules", "tests"}
-	FactKeys  = []string{"key", "from", "until", "value", "count", "label"}
+	FileKeys  = []string{"version", "scope", "kinds", "params", "facts", "rules", "tests"}
+	FactKeys  = []string{"key", "from", "until", "value", "count", "label", "scope"}
 	CheckKeys = []string{"invariant", "message", "label", "per", "sweep", "trigger", "evidence", "needs"}
 	RuleKeys  = append([]string{"id", "severity", "description", "checks"}, CheckKeys...)
 	TestKeys  = []string{"name", "trace", "expect"}
 )
 
-const declareKind = "docs/events.md lists the kinds; declare one of your own under kinds:"
+// Scopes lists who may share a register or an obligation.
+var Scopes = []string{"thread", "task"}
 
 type parser struct {
 	policy *Policy
@@ -39,15 +40,18 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 		return nil, file.Root.Errorf("this is a design, not a policy").WithHint("give it to reentry verify or reentry fuzz")
 	}
 	p := parser{policy: &Policy{File: file, Inputs: map[string]Input{}}, scope: expr.Scope{}, kinds: kindNames(events.Kinds())}
+	p.policy.Unnamed = slices.Clone(kindsOnRequest)
 	for name, field := range Fields {
-		p.declare("event."+name, field.Type, Input{Field: field.Get, Text: field.text})
+		p.declare("event."+name, field.Type, Input{Field: field})
 	}
 	fields := file.Root.Fields(FileKeys...)
 	source.CheckVersion(fields.Get("version"))
+	p.policy.Shared = sharedByTask(fields.Get("scope"), false)
 	for _, kind := range fields.Get("kinds").Items() {
 		p.kinds = append(p.kinds, kind.String())
 		p.policy.Kinds = append(p.policy.Kinds, events.Kind(kind.String()))
 	}
+	p.request(p.policy.Kinds...)
 	overrideErr := p.params(fields.Get("params"), overrides)
 	for name, definition := range fields.Get("facts").Entries() {
 		p.fact(name, definition)
@@ -88,19 +92,14 @@ func (p *parser) optional(node source.Node, want *cel.Type) *expr.Expr {
 	return p.checkKinds(p.scope.Compile(node.Text(), want))
 }
 
-func (p *parser) checkKinds(e *expr.Expr) *expr.Expr {
-	if e != nil {
-		e.CheckCompared("event.kind", "event kind", p.kinds, declareKind)
+// sharedByTask reads a scope, which is the outer one unless given.
+func sharedByTask(node source.Node, outer bool) bool {
+	if !node.Present() {
+		return outer
 	}
-	return e
-}
-
-func (p *parser) kind(node source.Node) events.Kind {
-	name := node.String()
-	if node.Present() && !slices.Contains(p.kinds, name) {
-		if err := node.Unknown("event kind", name, p.kinds); err.Hint == "" {
-			err.WithHint(declareKind)
-		}
+	scope := node.String()
+	if !slices.Contains(Scopes, scope) {
+		node.Unknown("scope", scope, Scopes)
 	}
-	return events.Kind(name)
+	return scope == "task"
 }

@@ -2,6 +2,8 @@
 package policy
 
 import (
+	"time"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types/ref"
 
@@ -15,8 +17,14 @@ import (
 type Policy struct {
 	File *source.File
 	// Kinds are the event kinds that the file declares.
-	Kinds  []events.Kind
-	Params []string
+	Kinds []events.Kind
+	// Unnamed are the kinds that do not reach the file, since it does not ask for them.
+	Unnamed []events.Kind
+	// Shared is set if the threads of a task share the file's obligations.
+	Shared bool
+	// Builtin is set for a file that comes with reentry.
+	Builtin bool
+	Params  []string
 	// Overrides holds the values that replaced the file's own, by parameter.
 	Overrides map[string]string
 	Facts     []*Fact
@@ -29,11 +37,11 @@ type Policy struct {
 // Input is what a variable stands for. One of Constant, Field and Fact is set.
 type Input struct {
 	Constant ref.Val
-	Field    func(*events.Event) ref.Val
-	// Text reads a Field that is a string, without making a CEL value of it.
-	Text func(*events.Event) string
-	Fact *Fact
-	View View
+	Field    *Field
+	Fact     *Fact
+	View     View
+	// ByKey is set if the variable is the fact under every key, as in x[KEY].
+	ByKey bool
 }
 
 // View is a way to read a fact.
@@ -59,6 +67,8 @@ type Fact struct {
 
 	Key, From, Until, Value *expr.Expr
 	Count                   bool
+	// Shared is set if the threads of a task share the register.
+	Shared bool
 }
 
 // Rule is one id, which is violated when any of its checks is.
@@ -74,6 +84,8 @@ type Rule struct {
 // Check is one invariant of a rule.
 type Check struct {
 	sentence.Sentence
+	// Within is the time that the sentence allows, in the form that has one.
+	Within  time.Duration
 	Message expr.Template
 	// Label says, in a finding, what the offending event did.
 	Label string

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/cel-go/cel"
 
@@ -99,6 +100,9 @@ func (p *parser) check(fields source.Fields, messages expr.Scope) *Check {
 	for _, part := range []*expr.Expr{check.A, check.B, check.C} {
 		p.checkKinds(part)
 	}
+	if check.Form == sentence.Within {
+		check.Within = p.duration(check.Limit)
+	}
 	if check.Sweep && (check.Form != sentence.ImpliesBefore || !fields.Get("per").Present()) {
 		fields.Get("sweep").Failf("sweep needs per, and the form A implies B before C")
 	}
@@ -113,7 +117,24 @@ func (p *parser) check(fields source.Fields, messages expr.Scope) *Check {
 	for _, kind := range fields.Get("needs").Items() {
 		check.Needs = append(check.Needs, p.kind(kind))
 	}
+	p.request(check.Needs...)
 	return check
+}
+
+// duration reads a length of time, or the name of a parameter that holds one.
+func (p *parser) duration(text source.Text) time.Duration {
+	var written string
+	for token := range expr.Tokens(text.String()) {
+		written += token.Text
+	}
+	if value := p.policy.Inputs[written].Constant; value != nil {
+		written = expr.Plain(value)
+	}
+	duration, err := time.ParseDuration(written)
+	if err != nil || duration < 0 {
+		text.At(0).Failf("%q is not a length of time", written).WithHint("write 500ms, 30s, 5m or 1h30m, or name a parameter that holds one")
+	}
+	return duration
 }
 
 func (p *parser) factNamed(node source.Node) *Fact {

@@ -10,6 +10,8 @@ import (
 	"github.com/google/cel-go/common/types"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/jsonl"
+	"github.com/reentry/reentry/events/loose"
 	"github.com/reentry/reentry/spec/source"
 )
 
@@ -38,7 +40,7 @@ func (p *parser) event(node source.Node) events.Event {
 	names := slices.Sorted(maps.Keys(Fields))
 	fields := node.Fields(names...)
 	p.kind(fields.Require("kind"))
-	event := events.Event{File: node.FileName(), Line: node.Line}
+	event := loose.Event{Event: events.Event{File: node.FileName(), Line: node.Line}}
 	for _, name := range names {
 		field := fields.Get(name)
 		if !field.Present() {
@@ -49,10 +51,10 @@ func (p *parser) event(node source.Node) events.Event {
 			value = field.String()
 		}
 		text, err := json.Marshal(map[string]any{name: value})
-		if err != nil || json.Unmarshal(text, &event) != nil {
+		if err != nil || jsonl.Raw(text).Decode(&event) != nil {
 			field.Failf("%s must be %s", name, Fields[name].Type)
 		}
 	}
 	event.Measure()
-	return event
+	return event.Event
 }

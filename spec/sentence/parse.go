@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/cel"
@@ -20,14 +21,19 @@ type Sentence struct {
 	// are the same. In a design, B must then follow in every fair run, where
 	// `eventually` asks only that it stay possible.
 	LeadsTo bool
+	// Limit is the text after "within".
+	Limit source.Text
 }
 
-const forms = "the forms are: A; A implies B; B before C; A implies B before C; A implies eventually B; A leads to B"
+const forms = "the forms are: A; A implies B; B before C; A implies B before C; A implies eventually B; A leads to B; A implies B within 30s"
 
 var keywords = []string{"implies", "before", "eventually"}
 
 // leadsTo is a keyword only as a pair of words, so each of them can still be a name.
 const leadsTo = "leads to"
+
+// within is a keyword only after an operand, so it too can be a name.
+const within = "within"
 
 // Compile splits text into a sentence and type-checks its parts. It records
 // mistakes in the file.
@@ -38,7 +44,16 @@ func Compile(text source.Text, scope expr.Compiler) Sentence {
 		return s
 	}
 	part := func(i int) *expr.Expr { return scope.Compile(parts[i], cel.BoolType) }
-	switch shape := strings.Join(words, " "); {
+	shape := strings.Join(words, " ")
+	// The part between "implies" and "eventually" is empty in every form.
+	if strings.HasPrefix(shape, "implies eventually") && isBlank(parts[1]) {
+		parts = slices.Delete(parts, 1, 2)
+	} else if strings.Contains(shape, "eventually") {
+		text.At(len(parts[0].String())).Failf("eventually needs a cause before it").
+			WithHint("write A implies eventually B, or true implies eventually B if B is always owed")
+		return s
+	}
+	switch {
 	case shape == "":
 		s.Form, s.A = Always, part(0)
 	case shape == "implies":
@@ -47,8 +62,10 @@ func Compile(text source.Text, scope expr.Compiler) Sentence {
 		s.Form, s.B, s.C = Before, part(0), part(1)
 	case shape == "implies before":
 		s.Form, s.A, s.B, s.C = ImpliesBefore, part(0), part(1), part(2)
-	case shape == "implies eventually" && strings.TrimSpace(parts[1].String()) == "":
-		s.Form, s.A, s.B = Eventually, part(0), part(2)
+	case shape == "implies eventually":
+		s.Form, s.A, s.B = Eventually, part(0), part(1)
+	case shape == "implies within" || shape == "implies eventually within" || shape == "leads to within":
+		s.Form, s.A, s.B, s.Limit = Within, part(0), part(1), parts[2]
 	case shape == leadsTo:
 		s.Form, s.A, s.B, s.LeadsTo = Eventually, part(0), part(1), true
 	default:
@@ -57,6 +74,8 @@ func Compile(text source.Text, scope expr.Compiler) Sentence {
 	return s
 }
 
+func isBlank(text source.Text) bool { return strings.TrimSpace(text.String()) == "" }
+
 // split cuts text at each keyword that stands outside brackets and strings.
 func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 	start, previous := 0, ""
@@ -64,8 +83,13 @@ func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 		keyword, near := suggest.Closest(token.Text, keywords)
 		if token.Text == leadsTo || strings.HasPrefix(token.Text, "lead") && endsOperand(previous) {
 			keyword, near = leadsTo, true
+		} else if strings.HasPrefix(token.Text, "with") && endsOperand(previous) {
+			keyword, near = within, true
 		}
 		switch {
+		case previous != "." && (token.Text == "if" || token.Text == "then" && endsOperand(previous)):
+			text.At(token.Start).Failf("there is no \"if … then\" here").WithHint("write A implies B; inside an expression, write a ? b : c")
+			return nil, nil, false
 		case previous == "." || !near || token.Text == "event":
 		case keyword == token.Text && token.Depth > 0:
 			text.At(token.Start).Failf("%q cannot stand inside brackets", keyword).WithHint("inside an expression, write !a || b for a implies b")
@@ -73,6 +97,9 @@ func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 		case keyword == token.Text:
 			words, parts = append(words, keyword), append(parts, text.Slice(start, token.Start))
 			start, previous = token.End, ""
+			if keyword == within {
+				return words, append(parts, text.Slice(start, len(text.String()))), true
+			}
 			continue
 		case endsOperand(previous):
 			text.At(token.Start).Failf("unknown keyword %q", token.Text).WithHint(fmt.Sprintf("did you mean %q?", keyword))

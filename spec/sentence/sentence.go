@@ -12,6 +12,7 @@ const (
 	Before                    // B before C
 	ImpliesBefore             // A implies B before C
 	Eventually                // A implies eventually B, and A leads to B
+	Within                    // A implies B within 30s
 )
 
 // Obligation is all that a sentence remembers of the past.
@@ -27,7 +28,7 @@ const (
 
 // Step advances an obligation over one event at which the parts have these
 // values, and reports whether the event violates the sentence. A part that the
-// form lacks is ignored.
+// form lacks is ignored. So is the time that Within allows, which is for the caller to keep.
 func (f Form) Step(past Obligation, a, b, c bool) (next Obligation, violated bool) {
 	switch {
 	case f == Always:

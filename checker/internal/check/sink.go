@@ -37,7 +37,7 @@ type sink struct {
 	textless []events.Kind
 }
 
-var kindsWithText = []events.Kind{events.PromptRecorded, events.ReplyRecorded, events.ToolCall}
+var kindsWithText = []events.Kind{events.PromptRecorded, events.ReplyRecorded, events.ToolCall, events.ToolResult, events.ItemRecorded}
 
 func (r *run) newSink(unit logfile.Unit) *sink {
 	s := &sink{

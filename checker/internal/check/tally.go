@@ -33,11 +33,11 @@ func (t *tally) add(s *sink) {
 	t.strangers += s.strangers
 	for i := range t.Rules {
 		rule := &t.Rules[i]
-		rule.Triggered += s.triggered[i]
+		rule.Triggered += s.triggered[i] - s.gaps[rule.ID].Triggers
 		rule.Findings += s.omitted[rule.ID]
 		t.Omitted += s.omitted[rule.ID]
-		gap := s.gaps[rule.ID].Join(monitor.Gap{Threads: rule.Undecided, Kinds: rule.Needs})
-		rule.Undecided, rule.Needs = gap.Threads, gap.Kinds
+		gap := s.gaps[rule.ID].Join(monitor.Gap{Threads: rule.Undecided, Kinds: rule.Needs, Fields: rule.Unfilled})
+		rule.Undecided, rule.Needs, rule.Unfilled = gap.Threads, gap.Kinds, gap.Fields
 	}
 	t.Logs.Threads += s.threads
 	t.Logs.Events += s.events
@@ -106,6 +106,8 @@ func (t *tally) doubtCoverage() {
 		t.Doubt("there were no events to check")
 	case t.strangers == t.Logs.Events && !t.Checked():
 		t.Doubt("no event has a kind that the rules know")
+	case !t.Checked() && slices.ContainsFunc(t.Rules, func(rule verdict.RuleResult) bool { return rule.Unfilled != nil }):
+		t.Doubt("the logs do not give the fields that the rules read")
 	case t.strangers > 0 && t.run.options.Strict:
 		t.Doubt("some events have a kind that no rule knows, and the check is strict")
 	}

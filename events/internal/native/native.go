@@ -11,10 +11,11 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/loose"
 )
 
 type row struct {
-	events.Event
+	loose.Event
 	Version jsonl.Raw            `json:"version"`
 	Unknown map[string]jsonl.Raw `json:",embed"`
 }
@@ -108,7 +109,7 @@ func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) er
 				tooNew = fmt.Errorf("%s:%d: this release reads trace version %d, not %.20s", f.Path, line, events.TraceVersion, r.Version)
 				return false
 			}
-			return !started || visit(&r.Event)
+			return !started || visit(&r.Event.Event)
 		}
 		started = true
 		if r.Unknown != nil { // Starting a loop over no map is not free.
@@ -119,7 +120,7 @@ func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) er
 		if r.File == "" {
 			r.File, r.Line = f.Path, line
 		}
-		return visit(&r.Event)
+		return visit(&r.Event.Event)
 	}, skip)
 	return cmp.Or(tooNew, err, misfit)
 }
