@@ -29,6 +29,9 @@ type Shard = check.Shard
 // DefaultMaxFindings is the number of findings of each rule that a report keeps by default.
 const DefaultMaxFindings = check.DefaultMaxFindings
 
+// DefaultMaxDesignStates is how many states of a design are tried, by default, to explain one event.
+const DefaultMaxDesignStates = check.DefaultMaxDesignStates
+
 // Check judges a trace. The error is for wrong options; what is wrong with the
 // trace is in the report.
 func Check(trace []events.Event, options Options) (*Report, error) {

@@ -108,6 +108,13 @@ func (j *Judge) Open() []verdict.Finding {
 	return maps.Clone(j.seen).findings(j.Monitor.Open(j.state))
 }
 
+// Adopt gives a rule and a fingerprint to a finding that was made elsewhere, about an event. A thread may have one of each rule.
+func Adopt(finding verdict.Finding, rule *policy.Rule, about *events.Event) verdict.Finding {
+	finding.Rule, finding.Severity = rule.ID, verdict.Severity(rule.Severity)
+	finding.Fingerprint = occurrences{}.fingerprint(rule.ID, about.Thread, monitor.Subject(about))
+	return finding
+}
+
 // Undecided returns, by rule id, what the trace so far cannot show.
 func (j *Judge) Undecided() map[string]monitor.Gap { return j.program.Undecided(j.state) }
 
@@ -123,15 +130,19 @@ type occurrences map[[sha256.Size]byte]int
 func (o occurrences) findings(violations []monitor.Violation) []verdict.Finding {
 	var findings []verdict.Finding
 	for _, v := range violations {
-		// A fingerprint leaves out files and lines, which change when a log moves or grows.
-		about := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", v.Rule.ID, v.Thread, v.Subject))
-		o[about]++
-		sum := sha256.Sum256(fmt.Append(about[:], o[about]))
 		finding := Finding(v)
-		finding.Fingerprint = hex.EncodeToString(sum[:12])
+		finding.Fingerprint = o.fingerprint(v.Rule.ID, v.Thread, v.Subject)
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// fingerprint leaves out files and lines, which change when a log moves or grows.
+func (o occurrences) fingerprint(rule, thread, subject string) string {
+	about := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rule, thread, subject))
+	o[about]++
+	sum := sha256.Sum256(fmt.Append(about[:], o[about]))
+	return hex.EncodeToString(sum[:12])
 }
 
 // Finding words a violation that has evidence. It gives no fingerprint.

@@ -6,6 +6,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/policy"
 )
@@ -26,11 +27,14 @@ type Violation struct {
 	Evidence []Evidence
 }
 
+// Subject is that of a violation by an event.
+func Subject(e *events.Event) string { return fmt.Sprintf("%s %q %q", e.Kind, e.ID, e.Turn) }
+
 func (m *Monitor) violation(c *check, key string, opener *numbered) Violation {
 	return Violation{
 		Rule: m.program.Rules[c.rule], Check: c.number, Key: key, Thread: m.event.Thread,
 		Message:  c.Message.Render(func(value *expr.Expr) string { return m.show(c.message[value]) }),
-		Subject:  fmt.Sprintf("%s %q %q", m.event.Kind, m.event.ID, m.event.Turn),
+		Subject:  Subject(m.event),
 		Evidence: append(m.earlierEvidence(c, opener), m.offender(c)),
 	}
 }

@@ -33,7 +33,7 @@ func redactedCell(cell verdict.MatrixCell) verdict.MatrixCell {
 
 func redactedFinding(f verdict.Finding) verdict.Finding {
 	excerpts := map[string]bool{}
-	f.Steps = mapped(f.Steps, func(step verdict.Step) verdict.Step {
+	redactedStep := func(step verdict.Step) verdict.Step {
 		step.Args = maps.Clone(step.Args)
 		for _, name := range step.FromState {
 			step.Args[name] = "[redacted]"
@@ -49,7 +49,8 @@ func redactedFinding(f verdict.Finding) verdict.Finding {
 			event.Text, event.Digest, event.Attrs = "", "", nil
 		}
 		return step
-	})
+	}
+	f.Steps, f.Instead = mapped(f.Steps, redactedStep), mapped(f.Instead, redactedStep)
 	f.Evidence = mapped(f.Evidence, func(e verdict.Evidence) verdict.Evidence {
 		if excerpts[e.Text] {
 			e.Text = ""

@@ -20,9 +20,22 @@ func Steps(steps []verdict.Step) string {
 }
 
 // steps writes numbered steps. If loop is set, those from that index on repeat.
-func (p page) steps(steps []verdict.Step, loop *int) {
+func (p page) steps(steps []verdict.Step, loop *int) { p.stepsFrom(0, steps, loop) }
+
+// lastSteps writes the end of the steps that explain a log, which may be thousands.
+func (p page) lastSteps(steps []verdict.Step) {
+	const mostShown = 8
+	first := max(len(steps)-mostShown, 0)
+	if first > 0 {
+		p.linef("      %s", p.paint(faint, "after "+Count(first, "step")+", which --format json lists:"))
+	}
+	p.stepsFrom(first, steps, nil)
+}
+
+func (p page) stepsFrom(first int, steps []verdict.Step, loop *int) {
 	threaded := spanThreads(steps)
-	for i, step := range steps {
+	for i := first; i < len(steps); i++ {
+		step := steps[i]
 		if loop != nil && *loop == i {
 			p.linef("      %s", p.paint(yellow, "then, for ever:"))
 		}

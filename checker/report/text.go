@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/spec/design"
 )
 
 var severityStyles = map[verdict.Severity]style{verdict.Error: red, verdict.Warning: yellow, verdict.Note: cyan}
@@ -21,7 +22,7 @@ func writeText(w io.Writer, d Document) error {
 	}
 	var above verdict.Finding
 	for _, alike := range groupAlike(findings) {
-		if f := alike[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
+		if f := alike[0]; d.Search != nil && len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
 			p.findingHead(f)
 			p.line("      by the same steps")
 		} else {
@@ -65,7 +66,9 @@ func (p page) findingHead(f verdict.Finding) {
 
 func (p page) finding(f verdict.Finding) {
 	p.findingHead(f)
-	if f.Steps != nil {
+	if f.Rule == design.Conforms {
+		p.lastSteps(f.Steps)
+	} else if f.Steps != nil {
 		p.steps(f.Steps, f.Loop)
 		return
 	}

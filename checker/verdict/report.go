@@ -80,6 +80,9 @@ type Finding struct {
 	Steps []Step `json:"steps,omitzero"`
 	// Loop, if set, is the index in Steps of the one that follows the last: Steps[*Loop:] repeats for ever.
 	Loop *int `json:"loop,omitzero"`
+	// Instead is for an event that a design does not explain. Steps then lead up to the event,
+	// and each of these could have emitted another in its place.
+	Instead []Step `json:"instead,omitempty"`
 }
 
 // Evidence is an event that explains a finding.

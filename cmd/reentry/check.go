@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -13,7 +14,10 @@ import (
 	"github.com/reentry/reentry/checker/outfile"
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/checker/report/timeline"
+	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/builtin"
+	"github.com/reentry/reentry/spec/config"
+	"github.com/reentry/reentry/spec/design"
 )
 
 var checkCommand = command{
@@ -24,6 +28,7 @@ a folder of those, or - for standard input.`,
 reentry check ~/.codex/sessions ~/.claude/projects
 reentry check --no-builtin --policy team.policy.yaml trace.jsonl
 reentry check --explain undone-stays-undone rollout.jsonl
+reentry check --design trim.design.yaml --set prompts=20 logs
 reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 	bind: func(flags *pflag.FlagSet) action {
 		c := &check{settings: bindRules(flags)}
@@ -34,6 +39,9 @@ reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 		flags.StringVar(&c.newBaseline, "write-baseline", "", "accept all findings, and write them to this `FILE`")
 		flags.StringVar(&c.explain, "explain", "", "show the facts of one `RULE` changing, event by event")
 		flags.IntVar(&c.options.MaxFindings, "max-findings", checker.DefaultMaxFindings, "keep at most `N` findings of each rule")
+		flags.StringVar(&c.design, "design", "", "also ask whether each thread is a behaviour of this `DESIGN`: a file, or builtin:NAME")
+		c.set = pairsFlag(flags, "set", "set a parameter of the design, as `NAME=VALUE` (repeatable)")
+		flags.IntVar(&c.options.MaxDesignStates, "max-states", checker.DefaultMaxDesignStates, "try at most `N` states of the design to explain one event")
 		shardFlag(flags, &c.options.Shard, "check only part `I/N` of the threads")
 		offer(flags, "explain", builtin.IDs)
 		return c.run
@@ -45,6 +53,8 @@ type check struct {
 	output               *output
 	options              checker.Options
 	newBaseline, explain string
+	design               string
+	set                  map[string]string
 }
 
 func (c *check) run(paths []string) (status, error) {
@@ -86,7 +96,14 @@ func (c *check) prepare() error {
 	}
 	c.options.FailOn, c.options.Require, c.options.Redact = checker.Severity(settings.FailOn), settings.Require, settings.Redact
 	c.options.Strict = settings.Strict
+	settings.Conformance = c.design != ""
+	if settings.Conformance && len(settings.Rules) > 0 {
+		settings.Rules = append(settings.Rules, design.Conforms)
+	}
 	if c.options.Policies, err = settings.LoadPolicies(); err != nil {
+		return err
+	}
+	if err := c.loadDesign(settings); err != nil {
 		return err
 	}
 	switch {
@@ -96,6 +113,21 @@ func (c *check) prepare() error {
 	case settings.Baseline != "":
 		c.options.Baseline, err = baseline.Read(settings.Baseline)
 	}
+	return err
+}
+
+func (c *check) loadDesign(settings config.Config) (err error) {
+	switch {
+	case c.options.MaxDesignStates < 1:
+		return usagef("--max-states must be at least 1")
+	case c.design == "" && len(c.set) > 0:
+		return usagef("--set is for the parameters of a --design; --param sets those of a policy")
+	case c.design == "":
+		return nil
+	case slices.Contains(settings.SkipRules, design.Conforms):
+		return usagef("--design has nothing to do while %s is skipped", design.Conforms)
+	}
+	c.options.Design, err = spec.LoadDesign(c.design, c.set)
 	return err
 }
 

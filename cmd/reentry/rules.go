@@ -51,7 +51,8 @@ func rulesInForce(s *settings) ([]*policy.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Only drive runs its own rule, so it is explained on request but not listed.
+	// Only drive and check --design run their own rules, so those are explained on request but not listed.
+	loaded.Conformance = len(loaded.Rules) > 0
 	var own []*spec.Policy
 	if len(loaded.Rules) > 0 {
 		prediction, err := drive.Policy()

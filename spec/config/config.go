@@ -21,6 +21,8 @@ type Config struct {
 	Severity, Params                    map[string]string
 	FailOn, Baseline                    string
 	NoBuiltin, Strict, Redact           bool
+	// Conformance puts the rule conforms-to-design among the policies. No key of the file sets it.
+	Conformance bool
 }
 
 // Load reads the file at path. Paths in it are relative to its folder.

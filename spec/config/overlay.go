@@ -46,6 +46,9 @@ func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
 	if !c.NoBuiltin {
 		policies = append(spec.Builtin(), own...)
 	}
+	if c.Conformance {
+		policies = append(policies, spec.Conformance())
+	}
 	named, err := c.namedPolicies()
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ const (
 	CanFinish = "can-finish"
 	// Redacted stands for a value that is left out of a report.
 	Redacted = "[redacted]"
+	// Conforms is the id of the rule that a log is a behaviour of a design.
+	Conforms = "conforms-to-design"
 )
 
 // Design is a state machine, merged with those that it extends. Nothing in it
@@ -48,6 +50,8 @@ type Design struct {
 
 	symbols map[string]symbol
 	names   map[string]bool
+	// set holds the values that replaced those of the parameters.
+	set map[string]string
 }
 
 // symbol is what a name in an expression stands for: a constant, a definition,
@@ -127,6 +131,8 @@ type emission struct {
 	each   []Choice
 	when   []*expr.Expr
 	fields []eventField
+	// given names the fields.
+	given []string
 }
 
 type eventField struct {

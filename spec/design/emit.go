@@ -31,6 +31,10 @@ var setters = map[string]setter{
 	"digest":     text(func(e *events.Event) *string { return &e.Digest }),
 	"task":       text(func(e *events.Event) *string { return &e.Task }),
 	"lineage":    text(func(e *events.Event) *string { return &e.Lineage }),
+	"call":       text(func(e *events.Event) *string { return &e.Call }),
+	"before":     text(func(e *events.Event) *string { return &e.Before }),
+	"item":       text(func(e *events.Event) *string { return (*string)(&e.Item) }),
+	"made_up":    func(e *events.Event, v ref.Val) { e.MadeUp = v == types.True },
 	"length":     func(e *events.Event, v ref.Val) { e.Length = int(v.(types.Int)) },
 	"generation": func(e *events.Event, v ref.Val) { e.Generation = int(v.(types.Int)) },
 	"ordinal":    func(e *events.Event, v ref.Val) { e.Ordinal = int(v.(types.Int)) },
@@ -91,10 +95,12 @@ func (p *parser) emission(scope expr.Env, node source.Node) emission {
 	for _, name := range slices.Sorted(maps.Keys(setters)) {
 		if value, typ := fields.Get(name), policy.Fields[name].Type; value.Present() && (typ != cel.StringType || !isEmptyString(value)) {
 			e.fields = append(e.fields, eventField{compile(scope, value, typ), typ, setters[name]})
+			e.given = append(e.given, name)
 		}
 	}
 	for key, value := range fields.Get("attrs").Entries() {
 		e.fields = append(e.fields, eventField{compile(scope, value, nil), cel.DynType, attribute(key.String())})
+		e.given = append(e.given, "attrs")
 	}
 	return e
 }

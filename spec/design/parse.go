@@ -57,7 +57,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
 	p := parser{scope: newScope(), pending: map[string]*declaration{}, design: &Design{
 		File: top.file, Name: cmp.Or(top.Get("design").String(), stem),
-		symbols: map[string]symbol{}, names: map[string]bool{},
+		symbols: map[string]symbol{}, names: map[string]bool{}, set: maps.Clone(set),
 	}}
 	for _, l := range layers {
 		p.add(l)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reentry/reentry/checker/internal/conform"
 	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
@@ -45,6 +46,11 @@ type Options struct {
 	MaxFindings int
 	// Shard, if set, checks only its share of the threads.
 	Shard Shard
+	// Design, if set, adds the rule conforms-to-design: each thread is a behaviour of
+	// it. A thread is compared when its trace ends, or a Judge is asked for its Report.
+	Design *spec.Design
+	// MaxDesignStates is the most states of the Design that are tried for one event.
+	MaxDesignStates int
 
 	// Observe, if set, sees each event in order, with the facts and obligations
 	// that it changed. It must not keep the event.
@@ -100,6 +106,8 @@ func Logs(paths []string, options Options) (*verdict.Report, error) {
 type run struct {
 	options Options
 	program *monitor.Program
+	// model is nil unless there is a design.
+	model *conform.Model
 	// accepted counts the entries of the baseline, by fingerprint.
 	accepted map[string]int
 	// halted is set once an expression has gone over its limit, since it would at every event.
@@ -114,11 +122,15 @@ func newRun(options Options) (*run, error) {
 		return nil, errors.New("the cap on findings cannot be negative")
 	}
 	options.MaxFindings = cmp.Or(options.MaxFindings, DefaultMaxFindings)
-	program, err := judge.Link(options.Policies)
+	model, policies, err := withDesign(options)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{options: options, program: program, accepted: map[string]int{}}
+	program, err := judge.Link(policies)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{options: options, program: program, model: model, accepted: map[string]int{}}
 	for _, fingerprint := range options.Baseline {
 		r.accepted[fingerprint]++
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reentry/reentry/checker/internal/conform"
 	"github.com/reentry/reentry/checker/internal/remarks"
 	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/monitor"
@@ -21,6 +22,9 @@ type sink struct {
 	unit    logfile.Unit
 	judge   *judge.Judge
 	watcher Watcher
+	// trace is nil unless there is a design, and bounded has the threads that it could not decide.
+	trace   *conform.Trace
+	bounded []boundedThreads
 	remarks.Remarks
 
 	findings []verdict.Finding
@@ -53,9 +57,9 @@ func (r *run) read(unit logfile.Unit) *sink {
 	if r.options.Watch != nil {
 		s.watcher = r.options.Watch()
 	}
-	s.Fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil}, s))
+	s.Fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil || r.model != nil && r.model.ReadsText()}, s))
 	s.endTrace()
-	s.judge = nil
+	s.judge, s.trace = nil, nil
 	return s
 }
 
@@ -81,7 +85,8 @@ func (s *sink) take(event *events.Event) []verdict.Finding {
 		s.textless = append(s.textless, event.Kind)
 	}
 	findings, err := s.judge.Step(event)
-	if !s.judge.Monitor.Understood() {
+	inDesign := s.trace != nil && s.trace.Add(event)
+	if !s.judge.Monitor.Understood() && !inDesign {
 		s.strangers++
 		s.Ignore("kind " + string(event.Kind))
 	}
@@ -120,9 +125,15 @@ func changesOf(changed []monitor.Change, findings []verdict.Finding) []verdict.C
 // startTrace takes a new judge. A unit that has no Read is fed by a caller, who may want to Try events.
 func (s *sink) startTrace() {
 	s.judge = judge.New(s.run.program, judge.Options{Redact: s.run.options.Redact, Explain: s.run.options.Observe != nil, Long: s.unit.Read != nil})
+	if s.run.model != nil {
+		s.trace = s.run.model.NewTrace()
+	}
 }
 
 func (s *sink) endTrace() {
+	if s.trace != nil {
+		s.compareWithDesign()
+	}
 	// The log may go on, so an open obligation is no more than a note.
 	for _, finding := range s.judge.Open() {
 		finding.Severity, finding.Message = verdict.Note, finding.Message+" (still open at the end of the log)"

@@ -16,6 +16,7 @@ type tally struct {
 	reported         map[verdict.Problem]bool
 	strangers        int
 	textless         bool
+	bounded          []boundedThreads
 }
 
 func (r *run) newTally() *tally {
@@ -31,6 +32,7 @@ func (t *tally) add(s *sink) {
 	t.FailedUnlisted = t.FailedUnlisted || s.omittedFailure
 	t.textless = t.textless || slices.ContainsFunc(s.textless, t.run.program.JudgesText)
 	t.strangers += s.strangers
+	t.addBounded(s.bounded)
 	for i := range t.Rules {
 		rule := &t.Rules[i]
 		rule.Triggered += s.triggered[i] - s.gaps[rule.ID].Triggers
@@ -75,6 +77,9 @@ func (t *tally) addFinding(finding verdict.Finding) {
 func (t *tally) conclude() *verdict.Report {
 	options := t.run.options
 	t.doubtCoverage()
+	if t.run.model != nil {
+		t.doubtDesign()
+	}
 	if t.textless {
 		t.Doubt("a rule reads event.text, but the text was left out of a trace")
 	}

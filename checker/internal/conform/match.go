@@ -1,0 +1,109 @@
+package conform
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/policy"
+)
+
+// idField is a field whose values are renamed.
+type idField struct {
+	name, space string
+	in          func(*events.Event) *string
+	// optional is set if a log that lacks the field merely does not show it.
+	optional bool
+}
+
+var idFields = []idField{
+	{"id", "id", func(e *events.Event) *string { return &e.ID }, false},
+	{"ref", "id", func(e *events.Event) *string { return &e.Ref }, false},
+	{"before", "id", func(e *events.Event) *string { return &e.Before }, false},
+	{"call", "id", func(e *events.Event) *string { return &e.Call }, false},
+	{"turn", "turn", func(e *events.Event) *string { return &e.Turn }, true},
+	{"process", "process", func(e *events.Event) *string { return &e.Process }, true},
+	{"task", "task", func(e *events.Event) *string { return &e.Task }, true},
+	{"lineage", "lineage", func(e *events.Event) *string { return &e.Lineage }, true},
+	{"digest", "digest", func(e *events.Event) *string { return &e.Digest }, true},
+}
+
+func (f idField) of(e *events.Event) id { return id{f.space, *f.in(e)} }
+
+func givesText(shape design.Shape) bool {
+	return shape.Gives("text") || shape.Gives("digest") || shape.Gives("length")
+}
+
+// match compares an event of the design with one of the log, of the same kind. It returns
+// the renaming that makes them agree, or else the name of a field in which they differ.
+func match(emitted, logged *events.Event, shape design.Shape, names renaming) (_ renaming, differs string) {
+	// Each recorded item is a new one, whatever the design calls it.
+	if emitted.Kind == events.ItemRecorded {
+		names = names.free(id{"id", emitted.ID})
+	}
+	for _, field := range shape {
+		agree := true
+		if i := slices.IndexFunc(idFields, func(f idField) bool { return f.name == field.Name }); i >= 0 {
+			names, agree = matchID(idFields[i], field.Always, emitted, logged, names)
+		} else {
+			agree = sameValue(field, emitted, logged)
+		}
+		if !agree {
+			return names, field.Name
+		}
+	}
+	// The next process may have the same name in the design.
+	if emitted.Kind == events.ProcessExited {
+		names = names.free(id{"process", emitted.Process})
+	}
+	return names, ""
+}
+
+func matchID(field idField, always bool, emitted, logged *events.Event, names renaming) (renaming, bool) {
+	switch ofDesign, ofLog := field.of(emitted), field.of(logged); {
+	case ofDesign.value == "":
+		return names, !always || ofLog.value == ""
+	case ofLog.value == "":
+		return names, field.optional
+	default:
+		return names.pair(ofDesign, ofLog)
+	}
+}
+
+func sameValue(field design.GivenField, emitted, logged *events.Event) bool {
+	switch field.Name {
+	case "thread":
+		return true // The search has chosen the design's thread.
+	case "attrs":
+		return hasAttrs(logged, emitted.Attrs)
+	case "text":
+		return emitted.Digest == logged.Digest || emitted.Text == "" && !field.Always || textIsID(emitted)
+	}
+	read := policy.Fields[field.Name]
+	value := read.Get(emitted)
+	leftOut := !field.Always && read.Type != cel.BoolType && value.(traits.Zeroer).IsZeroValue()
+	return leftOut || value.Equal(read.Get(logged)) == types.True
+}
+
+// textIsID reports whether an event's text only repeats one of its ids, and so stands for any text.
+func textIsID(e *events.Event) bool {
+	return e.Text != "" && slices.ContainsFunc(idFields, func(f idField) bool { return *f.in(e) == e.Text })
+}
+
+// hasAttrs compares values as JSON, since readers and designs give them different Go types.
+func hasAttrs(e *events.Event, attrs map[string]any) bool {
+	for name, value := range attrs {
+		want, _ := json.Marshal(value, json.Deterministic(true))
+		got, _ := json.Marshal(e.Attrs[name], json.Deterministic(true))
+		if !bytes.Equal(want, got) {
+			return false
+		}
+	}
+	return true
+}
