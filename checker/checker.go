@@ -2,8 +2,8 @@
 // restart would restore. It knows no host.
 //
 // [Check] and [CheckLogs] judge what has happened, and a [Judge] does so as it happens.
-// [Restore] predicts a restart. [Verify], [FaultMatrix] and [Replay] search what could
-// happen in a design. All but Restore end in a [Report].
+// [Restore] predicts a restart, and [Diff] judges a rewrite of logs. [Verify], [FaultMatrix]
+// and [Replay] search what could happen in a design. All but Restore end in a [Report].
 //
 // The types here are aliases, and their fields are described where they are defined.
 // Those are part of this package's promise of compatibility. Nothing else in its

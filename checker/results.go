@@ -14,6 +14,11 @@ type (
 	RuleResult    = verdict.RuleResult
 	Problem       = verdict.Problem
 	LogSummary    = verdict.LogSummary
+	DiffSummary   = verdict.DiffSummary
+	Rewrite       = verdict.Rewrite
+	Session       = verdict.Session
+	RewrittenItem = verdict.RewrittenItem
+	Passage       = verdict.Passage
 	SearchSummary = verdict.SearchSummary
 	Replayed      = verdict.Replayed
 	ReplayOutcome = verdict.ReplayOutcome

@@ -53,7 +53,7 @@ func (m *Monitor) markOf(event *events.Event, number int) *mark {
 // isQuoted reports whether a register keeps the start of an event's text. It does not for
 // the texts that are read only on request, so a finding does not depend on the other rules.
 func isQuoted(event *events.Event) bool {
-	return event.Kind != events.ReplyRecorded && event.Kind != events.ToolResult && event.Item == ""
+	return event.Kind != events.ReplyRecorded && event.Kind != events.ToolResult && (event.Item == "" || event.Kind == events.RewriteFound)
 }
 
 // originOf looks among the latest origins first, which costs less than interning.

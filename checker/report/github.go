@@ -43,7 +43,7 @@ func writeGitHub(w io.Writer, d Document) error {
 	for _, problem := range d.Errors {
 		annotate(verdict.Error, "reentry: unusable input", problem)
 	}
-	for _, alike := range groupAlike(gravestFirst(d.Findings)) {
+	for _, alike := range groupAlike(gravestFirst(d.Findings), false) {
 		f := alike[0]
 		annotate(f.Severity, f.Rule, verdict.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) {
 			p.finding(f)

@@ -26,6 +26,7 @@ type htmlPage struct {
 	Caveats, Asides []htmlAside
 	Rules           []htmlRule
 	Tables          []htmlTable
+	Rewrites        []htmlRewrite
 	Data            pageData
 
 	Policy string
@@ -45,7 +46,7 @@ type htmlRule struct {
 }
 
 func writeHTML(w io.Writer, d Document) error {
-	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": InertLines, "number": Number, "count": Count}).ParseFS(assets, "html/page.html")
+	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": InertLines, "number": Number, "count": Count}).ParseFS(assets, "html/page.html", "html/diff.html")
 	if err != nil {
 		return err
 	}
@@ -66,6 +67,7 @@ func writeHTML(w io.Writer, d Document) error {
 		p.Rules = append(p.Rules, d.htmlRule(rule))
 	}
 	p.addMatrix()
+	p.Rewrites = htmlRewrites(d.Diff)
 	return layout.Execute(w, p)
 }
 

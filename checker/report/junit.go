@@ -121,7 +121,7 @@ func (d Document) ruleCase(rule verdict.RuleResult, findings []verdict.Finding) 
 // findingsText gives the first few of a rule's findings, and counts the rest of the total.
 func findingsText(findings []verdict.Finding, total int) string {
 	const mostShown = 100
-	groups := groupAlike(findings)
+	groups := groupAlike(findings, false)
 	groups = groups[:min(len(groups), mostShown)]
 	return unpainted(func(p page) {
 		for _, alike := range groups {

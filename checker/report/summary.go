@@ -59,6 +59,8 @@ func coverage(r *verdict.Report) string {
 		return fmt.Sprintf(" in %s (%s, depth %d)", search.Subject, Count(search.States, "state"), search.Depth)
 	case search != nil:
 		return " in " + search.Subject
+	case r.Diff != nil:
+		return diffCoverage(r.Diff)
 	case logs != nil:
 		return fmt.Sprintf(" in %s (%s, %s)", Count(logs.Files, "file"), Count(logs.Threads, "thread"), Count(logs.Events, "event"))
 	}
@@ -85,6 +87,9 @@ func asides(r *verdict.Report) []aside {
 	}
 	if r.Unmatched > 0 {
 		add("unmatched", Count(r.Unmatched, "finding")+" in the baseline did not occur")
+	}
+	if r.Diff != nil && r.Diff.Untouched > 0 {
+		add("untouched", Count(r.Diff.Untouched, "other session"))
 	}
 	if s := r.Search; s != nil {
 		if s.Seed != nil {

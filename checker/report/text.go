@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/design"
 )
 
@@ -21,7 +22,7 @@ func writeText(w io.Writer, d Document) error {
 		findings = nil // The comparison is the point, and it would scroll away.
 	}
 	var above verdict.Finding
-	for _, alike := range groupAlike(findings) {
+	for _, alike := range groupAlike(findings, d.Diff != nil) {
 		if f := alike[0]; d.Search != nil && len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
 			p.findingHead(f)
 			p.line("      by the same steps")
@@ -33,21 +34,29 @@ func writeText(w io.Writer, d Document) error {
 		p.line("")
 	}
 	p.matrix(d.Matrix)
+	p.rewrites(d.Diff)
 	p.summary(d.Report)
 	return p.Flush()
 }
 
 // groupAlike gathers the findings of one rule at one line of a log, such as the
-// prompts that one restart loses.
-func groupAlike(findings []verdict.Finding) [][]verdict.Finding {
+// prompts that one restart loses. With byCause, it gathers those that are explained alike instead.
+func groupAlike(findings []verdict.Finding, byCause bool) [][]verdict.Finding {
 	type place struct {
-		rule, thread, file string
-		line               int
+		rule, thread, file, cause string
+		line                      int
 	}
 	var groups [][]verdict.Finding
 	index := map[place]int{}
 	for _, f := range findings {
-		at := place{f.Rule, f.Thread, f.File, f.Line}
+		at := place{rule: f.Rule, thread: f.Thread, file: f.File, line: f.Line}
+		if byCause {
+			last := f.Evidence[len(f.Evidence)-1]
+			at = place{rule: f.Rule, thread: f.Thread, cause: string(last.Kind)}
+			if last.Kind == events.RewriteDropped {
+				at.cause += last.Detail
+			}
+		}
 		if i, ok := index[at]; ok && f.Line > 0 && f.Steps == nil {
 			groups[i] = append(groups[i], f)
 		} else {
@@ -121,6 +130,6 @@ func (p page) othersAlike(others []verdict.Finding) {
 		p.linef("      %s also: %s", p.paint(blue, "="), f.Message)
 	}
 	if more := len(others) - mostShown; more > 0 {
-		p.linef("      %s and %s more at this line, which --format json lists", p.paint(blue, "="), Number(more))
+		p.linef("      %s and %s more like it, which --format json lists", p.paint(blue, "="), Number(more))
 	}
 }

@@ -58,6 +58,8 @@ type Report struct {
 
 	// Logs is set when logs or traces were checked.
 	Logs *LogSummary `json:"summary,omitzero"`
+	// Diff is set, besides Logs, when logs were compared before and after a rewrite.
+	Diff *DiffSummary `json:"diff,omitzero"`
 	// Search is set when interleavings were searched.
 	Search *SearchSummary `json:",embed"`
 	// Matrix has an entry for each design of a fault matrix.

@@ -2,16 +2,12 @@ package main
 
 import (
 	"errors"
-	"io"
-	"math"
 	"os"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/reentry/reentry/checker"
-	"github.com/reentry/reentry/checker/baseline"
-	"github.com/reentry/reentry/checker/outfile"
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/checker/report/timeline"
 	"github.com/reentry/reentry/spec"
@@ -31,14 +27,8 @@ reentry check --explain undone-stays-undone rollout.jsonl
 reentry check --design trim.design.yaml --set prompts=20 logs
 reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 	bind: func(flags *pflag.FlagSet) action {
-		c := &check{settings: bindRules(flags)}
-		c.settings.bindVerdict(flags)
-		c.output = bindOutput(flags)
-		flags.BoolVar(&c.settings.flags.Strict, "strict", false, "exit 3 after a skipped line or other warning, an unknown kind, or a required rule not fully decided")
-		flags.StringVar(&c.settings.flags.Baseline, "baseline", "", "count the findings in this `FILE` as suppressed")
-		flags.StringVar(&c.newBaseline, "write-baseline", "", "accept all findings, and write them to this `FILE`")
+		c := &check{judging: bindJudging(flags)}
 		flags.StringVar(&c.explain, "explain", "", "show the facts of one `RULE` changing, event by event")
-		flags.IntVar(&c.options.MaxFindings, "max-findings", checker.DefaultMaxFindings, "keep at most `N` findings of each rule")
 		flags.StringVar(&c.design, "design", "", "also ask whether each thread is a behaviour of this `DESIGN`: a file, or builtin:NAME")
 		c.set = pairsFlag(flags, "set", "set a parameter of the design, as `NAME=VALUE` (repeatable)")
 		flags.IntVar(&c.options.MaxDesignStates, "max-states", checker.DefaultMaxDesignStates, "try at most `N` states of the design to explain one event")
@@ -49,12 +39,9 @@ reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 }
 
 type check struct {
-	settings             *settings
-	output               *output
-	options              checker.Options
-	newBaseline, explain string
-	design               string
-	set                  map[string]string
+	*judging
+	explain, design string
+	set             map[string]string
 }
 
 func (c *check) run(paths []string) (status, error) {
@@ -73,20 +60,11 @@ func (c *check) run(paths []string) (status, error) {
 	if err != nil {
 		return unusable, err
 	}
-	if c.newBaseline != "" {
-		if err := c.writeBaseline(result); err != nil {
-			return unusable, err
-		}
-		result = baseline.Accept(result)
-	}
 	document.Report = result
-	return c.output.publish(document)
+	return c.publish(document)
 }
 
 func (c *check) prepare() error {
-	if c.options.MaxFindings < 1 {
-		return usagef("--max-findings must be at least 1")
-	}
 	if c.explain != "" {
 		c.settings.flags.Rules = []string{c.explain}
 	}
@@ -94,26 +72,14 @@ func (c *check) prepare() error {
 	if err != nil {
 		return err
 	}
-	c.options.FailOn, c.options.Require, c.options.Redact = checker.Severity(settings.FailOn), settings.Require, settings.Redact
-	c.options.Strict = settings.Strict
 	settings.Conformance = c.design != ""
 	if settings.Conformance && len(settings.Rules) > 0 {
 		settings.Rules = append(settings.Rules, design.Conforms)
 	}
-	if c.options.Policies, err = settings.LoadPolicies(); err != nil {
+	if err := c.apply(settings); err != nil {
 		return err
 	}
-	if err := c.loadDesign(settings); err != nil {
-		return err
-	}
-	switch {
-	case c.newBaseline != "":
-		c.options.MaxFindings = math.MaxInt
-		err = checkWritable(c.newBaseline)
-	case settings.Baseline != "":
-		c.options.Baseline, err = baseline.Read(settings.Baseline)
-	}
-	return err
+	return c.loadDesign(settings)
 }
 
 func (c *check) loadDesign(settings config.Config) (err error) {
@@ -148,19 +114,4 @@ func (c *check) judge(paths []string) (*checker.Report, error) {
 		line.showf("checking: %d%% of %s MB", 100*done/max(total, 1), report.Number(int(total/1e6)))
 	}
 	return checker.CheckLogs(paths, c.options)
-}
-
-func (c *check) writeBaseline(result *checker.Report) error {
-	if len(result.Errors) > 0 {
-		tell(result.Warnings, result.Errors)
-		return errors.New("the baseline was not written, since not every input could be checked")
-	}
-	if result.Logs.Events == 0 && c.options.Shard.Count <= 1 {
-		return errors.New("the baseline was not written, since there were no events to check")
-	}
-	if err := outfile.Write(c.newBaseline, func(w io.Writer) error { return baseline.Write(w, result.Findings) }); err != nil {
-		return err
-	}
-	remark("wrote " + report.Count(len(result.Findings), "finding") + " to " + c.newBaseline)
-	return nil
 }

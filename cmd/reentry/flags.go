@@ -33,6 +33,18 @@ func explainFlagError(flags *pflag.FlagSet, err error) error {
 	return err
 }
 
+// refuseEmpty turns away flags that were given no value. An unset variable in a script
+// would turn its gate into another question.
+func refuseEmpty(flags *pflag.FlagSet, names ...string) error {
+	for _, name := range names {
+		flag := flags.Lookup(name)
+		if flag.Changed && flag.Value.String() == "" {
+			return usagef("--%s is empty", name)
+		}
+	}
+	return nil
+}
+
 // offer gives the shell the values that a flag can be completed with.
 func offer(flags *pflag.FlagSet, name string, values []string) {
 	flags.Lookup(name).Annotations = map[string][]string{"values": values}

@@ -47,6 +47,7 @@ func commands() []command {
 	return []command{
 		checkCommand,
 		restoreCommand,
+		diffCommand,
 		traceCommand,
 		recordCommand,
 

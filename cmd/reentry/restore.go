@@ -28,11 +28,8 @@ reentry restore --thread "$SESSION" --at "$UUID" ~/.claude/projects`,
 			if len(paths) == 0 {
 				return unusable, usagef("name a log or a folder of logs")
 			}
-			// An unset variable in a script would turn its gate into another question.
-			for _, name := range []string{"thread", "as-version", "at"} {
-				if flag := flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
-					return unusable, usagef("--%s is empty", name)
-				}
+			if err := refuseEmpty(flags, "thread", "as-version", "at"); err != nil {
+				return unusable, err
 			}
 			result, err := checker.Restore(paths, options)
 			if err != nil {

@@ -32,9 +32,14 @@ func CompleteThread(units []logfile.Unit, prefix string) (string, error) {
 			}
 		}
 	}
-	matches := slices.Sorted(maps.Keys(found.matches))
+	return Complete(slices.Collect(maps.Keys(found.matches)), prefix)
+}
+
+// Complete is CompleteThread for threads whose ids are known.
+func Complete(threads []string, prefix string) (string, error) {
+	matches := slices.DeleteFunc(slices.Sorted(slices.Values(threads)), func(id string) bool { return !strings.HasPrefix(id, prefix) })
 	switch {
-	case len(matches) == 0 || found.matches[prefix]:
+	case len(matches) == 0 || matches[0] == prefix:
 		return prefix, nil
 	case isUnder(matches[len(matches)-1], matches[0]):
 		return matches[0], nil

@@ -102,6 +102,26 @@ func Logs(paths []string, options Options) (*verdict.Report, error) {
 	return run.judgeAll(slices.DeleteFunc(inputs.Units(), options.Shard.leavesOut), total), nil
 }
 
+// Source makes events for Made. It tells the sink of what it passes over, and its error
+// is for input that could not be used.
+type Source func(logfile.Sink) error
+
+// Made judges the events of sources, each as a trace of its own. They come from this many
+// files, with these problems.
+func Made(sources []Source, files int, problems, warnings []verdict.Problem, options Options) (*verdict.Report, error) {
+	run, err := newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	var units []logfile.Unit
+	for _, source := range sources {
+		units = append(units, logfile.Unit{Read: func(_ logfile.Options, sink logfile.Sink) error { return source(sink) }})
+	}
+	total := run.newTally()
+	total.Logs.Files, total.Errors, total.Warnings = files, problems, warnings
+	return run.judgeAll(units, total), nil
+}
+
 // run is one check in progress.
 type run struct {
 	options Options

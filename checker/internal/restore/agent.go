@@ -40,8 +40,8 @@ type Resumed struct {
 	Version string
 }
 
-// ask puts the answer of the options' agent, if there is one, in place of the loader's.
-func (t *Thread) ask(options Options, files []*logfile.File) error {
+// Ask puts the answer of the options' agent, if there is one, in place of the loader's.
+func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	if options.Agent == nil {
 		return nil
 	}

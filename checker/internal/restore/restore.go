@@ -62,7 +62,8 @@ func Read(inputs *logs.Inputs, options Options, take func(*Thread)) (*Report, er
 			continue
 		}
 		for _, t := range readUnit(unit, options, report) {
-			if failure := t.ask(options, inputs.Files); failure != nil {
+			failure := t.Ask(options, inputs.Files)
+			if failure != nil {
 				report.Errors = append(report.Errors, verdict.Problems(failure)...)
 				continue
 			}

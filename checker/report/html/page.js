@@ -69,7 +69,7 @@ function openFinding(finding) {
     el("p", "", finding.setting),
     el("details", "", el("summary", "", el("code", "", finding.rule), " ", placeTag(data.files[finding.file], finding.line)), ...about),
     el("div", "evidence-list", ...evidence),
-    el("p", "muted", !packed && !("steps" in finding) && "The page has no timeline of this thread. Check its log alone to get one."),
+    el("p", "muted", !packed && !("steps" in finding) && !byId("contexts") && "The page has no timeline of this thread. Check its log alone to get one."),
   );
   viewer.open(packed, findingsByTrack.get(finding.track), finding);
 }

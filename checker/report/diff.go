@@ -1,0 +1,143 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+)
+
+// rewrites lists what each session loses, gains and gets changed.
+func (p page) rewrites(diff *verdict.DiffSummary) {
+	if diff == nil {
+		return
+	}
+	for _, r := range diff.Sessions {
+		p.linef("%s %s", p.paint(bold, "before:"), r.Before.File)
+		if r.After != nil {
+			p.linef("%s  %s", p.paint(bold, "after:"), r.After.File)
+		}
+		p.differences(&r)
+		p.wrap("  ", rewriteTotals(&r))
+		p.line("")
+	}
+}
+
+func (p page) differences(r *verdict.Rewrite) {
+	const mostShown = 40
+	rows := slices.DeleteFunc(slices.Clone(r.Items), func(item verdict.RewrittenItem) bool { return !item.Differs() && item.Rules == nil })
+	// Where not all fit, faults are the last to go.
+	spare := mostShown
+	for _, item := range rows {
+		if item.Rules != nil {
+			spare--
+		}
+	}
+	shown, files := 0, []string{r.Before.File}
+	for _, item := range rows {
+		tone := red
+		if item.Rules == nil {
+			tone, spare = cyan, spare-1
+		}
+		if shown == mostShown || item.Rules == nil && spare < 0 {
+			continue
+		}
+		if shown++; shown == 1 {
+			p.linef("%s", p.paint(blue, "before  after"))
+		}
+		lines := fmt.Sprintf("%6s %6s |", lineOf(item.Before, r.Before.File, &files), lineOf(item.After, r.After.File, &files))
+		p.linef("%s %s  %s", p.paint(blue, lines), p.paint(tone, padded(outcomeWord(&item), 8)), itemWords(&item))
+	}
+	if shown < len(rows) {
+		p.linef("%s and %s more, which --format json and html list", p.paint(blue, "              |"), Number(len(rows)-shown))
+	}
+	for i, file := range files[1:] {
+		p.linef("  [%d] is in %s", i+1, file)
+	}
+}
+
+// lineOf gives the line of a passage. One in another file than the usual gets that file's number.
+func lineOf(passage *verdict.Passage, usual string, files *[]string) string {
+	switch {
+	case passage == nil || passage.Line == 0:
+		return ""
+	case passage.File == usual:
+		return strconv.Itoa(passage.Line)
+	case !slices.Contains((*files)[1:], passage.File):
+		*files = append(*files, passage.File)
+	}
+	return fmt.Sprintf("[%d]%d", slices.Index((*files)[1:], passage.File)+1, passage.Line)
+}
+
+func outcomeWord(item *verdict.RewrittenItem) string {
+	switch {
+	case item.Reason == conversation.ReasonResent:
+		return "resent"
+	case item.Outcome == string(conversation.Added) && item.Reason == conversation.ReasonUndone:
+		return "returned"
+	case item.Moved && item.Outcome == string(conversation.Kept):
+		return "moved"
+	}
+	return item.Outcome
+}
+
+// itemName gives "reply" or "result of Bash".
+func itemName(item *verdict.RewrittenItem) string {
+	name := string(item.Kind)
+	if item.MadeUp {
+		name = "made-up " + name
+	}
+	switch {
+	case item.Name == "":
+		return name
+	case item.Kind == events.Call:
+		return name + " to " + item.Name
+	}
+	return name + " of " + item.Name
+}
+
+func itemWords(item *verdict.RewrittenItem) string {
+	if item.Outcome == string(conversation.Changed) {
+		return fmt.Sprintf("%s, from %s to %s", itemName(item), Number(item.Before.Length), Count(item.After.Length, "character"))
+	}
+	return itemName(item) + " " + quoted(monitor.Excerpt(cmp.Or(item.Before, item.After).Text))
+}
+
+// rewriteTotals says how much of a context is left.
+func rewriteTotals(r *verdict.Rewrite) string {
+	before := Count(r.Before.Items, "item") + " of " + Count(r.Before.Length, "character")
+	switch {
+	case r.After == nil:
+		return "The model got " + before + ", and the session is gone."
+	case r.After.Refusal != "":
+		return "The model got " + before + ", and the session does not load."
+	case !slices.ContainsFunc(r.Items, func(item verdict.RewrittenItem) bool { return item.Differs() }):
+		return "The model gets the same " + before + "."
+	}
+	change := "saved"
+	if r.Saved < 0 {
+		change = "more"
+	}
+	return fmt.Sprintf("The model got %s, and gets %s of %s: %g%% %s.", before, Number(r.After.Items), Number(r.After.Length), math.Abs(r.Saved), change)
+}
+
+// diffCoverage says how many sessions were compared, and what that saved in all.
+func diffCoverage(diff *verdict.DiffSummary) string {
+	before, after := 0, 0
+	for _, r := range diff.Sessions {
+		if r.After != nil && r.After.Refusal == "" {
+			before, after = before+r.Before.Length, after+r.After.Length
+		}
+	}
+	text := " in " + Count(len(diff.Sessions), "session")
+	if after < before {
+		text += fmt.Sprintf(" (%g%% saved)", math.Round(1000*float64(before-after)/float64(before))/10)
+	}
+	return text
+}
