@@ -22,6 +22,7 @@ reentry diff --undo-last 1 --allow none --report html=diff.html before after`,
 		flags.StringVar(&options.Thread, "thread", "", "compare only the earlier session with this `ID`, or the start of it")
 		options.Pairs = pairsFlag(flags, "pair", "compare only these two sessions, as `OLD=NEW` (repeatable)")
 		flags.StringVar(&options.Version, "as-version", "", "use the loader of this `VERSION` of the agent")
+		bin := bindRealAgent(flags)
 		return func(paths []string) (status, error) {
 			if len(paths) != 2 {
 				return unusable, usagef("name two logs or folders: one from before the rewrite, and one from after it")
@@ -39,6 +40,12 @@ reentry diff --undo-last 1 --allow none --report html=diff.html before after`,
 			if err := c.apply(settings); err != nil {
 				return unusable, err
 			}
+			agent, stop, err := bin.start()
+			defer stop()
+			if err != nil {
+				return unusable, err
+			}
+			options.Agent = agent
 			options.Judge = c.options
 			result, err := checker.Diff(paths[0], paths[1], options)
 			if err != nil {

@@ -12,36 +12,30 @@ import (
 	"github.com/reentry/reentry/spec/suggest"
 )
 
-// intent is what a rewrite is meant to do. Each flag sets a parameter of the policies.
-type intent struct {
-	allowed []string
-	// undoLast is the number of turns that the rewrite takes back.
-	undoLast int
-}
-
-// bindIntent declares the flags. They add to the parameters of s.
-func bindIntent(flags *pflag.FlagSet, s *settings) *intent {
-	in, params := &intent{}, s.flags.Params
+// bindIntent declares the flags that say what a rewrite is meant to do. Each adds to the parameters of s.
+func bindIntent(flags *pflag.FlagSet, s *settings) {
+	var allowed []string
+	params := s.flags.Params
 	flags.Func("allow", "what the rewrite may do, as `HOW:KIND` or none (repeatable; default change:result,drop:reasoning)", func(text string) error {
 		for word := range strings.SplitSeq(text, ",") {
-			in.allowed = append(in.allowed, strings.TrimSpace(word))
+			allowed = append(allowed, strings.TrimSpace(word))
 		}
-		list, err := allowList(in.allowed)
+		list, err := allowList(allowed)
 		params["allow"] = list
 		return err
 	})
-	turns := func(param string, target *int) func(string) error {
+	turns := func(param string) func(string) error {
 		return func(text string) error {
 			n, err := strconv.Atoi(text)
 			if err != nil || n < 0 {
 				return fmt.Errorf("give a number of turns, not %q", text)
 			}
-			*target, params[param] = n, strconv.Itoa(n)
+			params[param] = strconv.Itoa(n)
 			return nil
 		}
 	}
-	flags.Func("keep-last", "the last `N` turns stay word for word, whatever is allowed", turns("keep_last", new(int)))
-	flags.Func("undo-last", "the rewrite takes back the last `N` turns", turns("undo_last", &in.undoLast))
+	flags.Func("keep-last", "the last `N` turns stay word for word, whatever is allowed", turns("keep_last"))
+	flags.Func("undo-last", "the rewrite takes back the last `N` turns", turns("undo_last"))
 	flags.Func("min-saved", "the rewrite saves at least this `SHARE` of the context, such as 30%", func(text string) error {
 		number, isPercent := strings.CutSuffix(text, "%")
 		share, err := strconv.ParseFloat(number, 64)
@@ -53,7 +47,6 @@ func bindIntent(flags *pflag.FlagSet, s *settings) *intent {
 		return nil
 	})
 	offer(flags, "allow", append(allowances(), "none"))
-	return in
 }
 
 var (

@@ -23,6 +23,7 @@ reentry restore --thread "$SESSION" --at "$UUID" ~/.claude/projects`,
 		flags.StringVar(&options.Version, "as-version", "", "use the loader of this `VERSION` of the agent")
 		flags.StringVar(&options.Cursor, "at", "", "resume at this `CURSOR`")
 		flags.BoolVar(&options.Redact, "redact", false, "keep the conversation's text out of the report")
+		bin := bindRealAgent(flags)
 		isJSON := bindJSON(flags)
 		return func(paths []string) (status, error) {
 			if len(paths) == 0 {
@@ -31,6 +32,12 @@ reentry restore --thread "$SESSION" --at "$UUID" ~/.claude/projects`,
 			if err := refuseEmpty(flags, "thread", "as-version", "at"); err != nil {
 				return unusable, err
 			}
+			agent, stop, err := bin.start()
+			defer stop()
+			if err != nil {
+				return unusable, err
+			}
+			options.Agent = agent
 			result, err := checker.Restore(paths, options)
 			if err != nil {
 				return unusable, err

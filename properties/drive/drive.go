@@ -20,7 +20,7 @@ import (
 
 // Agent is the program to drive.
 type Agent struct {
-	// Host is "codex" or "claude".
+	// Host is one of Hosts.
 	Host string
 	Bin  string
 	// UpgradeTo, if set, is a second build that a run may switch to.
@@ -28,7 +28,13 @@ type Agent struct {
 	// Storage ("legacy" or "paginated") and RemoteCompaction configure Codex.
 	Storage          string
 	RemoteCompaction bool
-	// Patience is how long it may take over one answer.
+	// Trim, if set, is a command that rewrites a stored thread, and the subject of the test.
+	Trim string
+	// TrimLive runs it while the agent has the thread open.
+	TrimLive bool
+	// TrimUndoes is the number of turns that it is meant to take back. The rules need to be told too.
+	TrimUndoes int
+	// Patience is how long the agent may take over one answer, and the trim command in all.
 	Patience time.Duration
 }
 
@@ -56,6 +62,8 @@ type Plan struct {
 	KeepGoing bool
 }
 
+const predictionRule = "reader-predicts-restore"
+
 //go:embed prediction.policy.yaml
 var predictionPolicy []byte
 
@@ -81,12 +89,12 @@ func Search(ctx context.Context, options Options, plan Plan) (*checker.Report, e
 	defer cancel()
 	result, err := explore.Search(ctx, d.start, explore.Options{
 		Seed: plan.Seed, Runs: plan.Runs, Steps: plan.Steps, KeepGoing: plan.KeepGoing, Costly: true,
-		Weights: session.Weights(), Simpler: session.Simpler, Explains: session.Explains,
+		Weights: session.Weights(d.setup.Trim != nil), Simpler: session.Simpler, Explains: session.Explains,
 		Progress: func(p explore.Progress) { d.progress("%s", plan.describe(p)) },
 	})
 	d.addSearch(result, actions)
 	if result.Stopped {
-		d.doubt("%s after %d of %d runs", stopReason(ctx), result.Runs, plan.Runs)
+		d.report.Doubt("%s after %d of %d runs", stopReason(ctx), result.Runs, plan.Runs)
 	}
 	if err != nil && d.last != nil {
 		d.addOthers(d.last, "shown just before an error, so neither shrunk nor confirmed")
@@ -112,8 +120,7 @@ type driver struct {
 
 func newDriver(ctx context.Context, agent Agent, options Options, actions []string) (*driver, error) {
 	options.Agent = agent
-	// With no events, this only lists the rules and checks the options.
-	rules, err := checker.Check(nil, options.Judge)
+	judge, err := checker.NewJudge(options.Judge)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +133,7 @@ func newDriver(ctx context.Context, agent Agent, options Options, actions []stri
 	if err != nil {
 		return nil, err
 	}
-	return &driver{options: options, setup: setup, tally: newTally(subject(setup), rules.Rules)}, nil
+	return &driver{options: options, setup: setup, tally: newTally(subject(setup), judge.Report().Rules, options.Judge)}, nil
 }
 
 func (d *driver) limit(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -35,6 +35,12 @@ func prepare(t *testing.T, bin string) Options {
 	return Options{Agent: Agent{Host: "codex", Bin: bin, Patience: time.Minute}, Judge: allRules(t)}
 }
 
+// only leaves the named rules in force.
+func only(options Options, rules ...string) Options {
+	options.Judge.Policies = must(spec.Select(options.Judge.Policies, spec.Selection{Only: rules}))
+	return options
+}
+
 func soon(holds func() bool) bool {
 	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(end) {
@@ -102,7 +108,7 @@ func TestARequiredRuleMustTrigger(t *testing.T) {
 }
 
 func TestAFaultIsShrunkSavedAndReplayed(t *testing.T) {
-	options := prepare(t, "forgets-undo")
+	options := only(prepare(t, "forgets-undo"), "undone-stays-undone")
 	options.Out, options.Agent.Storage = filepath.Join(t.TempDir(), "faults"), "legacy"
 	report := mustSearch(t, options, smallPlan(), checker.Fail)
 	want := []string{"undone-stays-undone: prompt undo prompt restart prompt"}
@@ -113,7 +119,7 @@ func TestAFaultIsShrunkSavedAndReplayed(t *testing.T) {
 	folder := filepath.Join(options.Out, "undone-stays-undone")
 	for name, part := range map[string]string{
 		scriptFile: "found-on: 0.153.4\n", "report.txt": "request 3 holds p1 p2 p3", "model-requests.jsonl": "Carry out test task [p3].",
-		"rpc.jsonl": "thread/rollback", "logs/" + filepath.Base(rollout()): "task_started",
+		"rpc.jsonl": "thread/rollback", "logs/" + "2026/01/01/" + filepath.Base(rollout(fakeThread)): "task_started",
 	} {
 		if content, err := os.ReadFile(filepath.Join(folder, name)); !strings.Contains(string(content), part) {
 			t.Errorf("%s lacks %q (%v)", name, part, err)
@@ -148,7 +154,7 @@ func TestARunClosesWithTheUpgradeAndTheMigration(t *testing.T) {
 func TestAnUnknownLoaderIsAFaultOfTheReader(t *testing.T) {
 	plan := smallPlan()
 	plan.Actions, plan.Runs, plan.KeepGoing = []string{"prompt"}, 2, true
-	report := mustSearch(t, prepare(t, "new-loader"), plan, checker.Fail)
+	report := mustSearch(t, only(prepare(t, "new-loader"), "kept-stays-kept", predictionRule), plan, checker.Fail)
 	want := []string{"kept-stays-kept: prompt prompt restart prompt", "reader-predicts-restore: prompt prompt restart prompt"}
 	if got := outline(report); !slices.Equal(got, want) || !strings.Contains(report.Findings[1].Message, "expected p1 p2, got p2") {
 		t.Errorf("got %q in %+v", got, report.Findings)
@@ -156,7 +162,7 @@ func TestAnUnknownLoaderIsAFaultOfTheReader(t *testing.T) {
 }
 
 func TestAFaultThatDoesNotRecurIsNoFindingAndNoPass(t *testing.T) {
-	report := mustSearch(t, prepare(t, "forgets-once"), smallPlan(), checker.Inconclusive)
+	report := mustSearch(t, only(prepare(t, "forgets-once"), "undone-stays-undone"), smallPlan(), checker.Inconclusive)
 	if report.Findings != nil || !strings.Contains(report.Doubts[0], "undone-stays-undone was broken once") {
 		t.Errorf("got %+v", report)
 	}

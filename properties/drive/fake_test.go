@@ -5,6 +5,7 @@ package drive
 import (
 	"bufio"
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
@@ -41,7 +42,16 @@ func TestMain(m *testing.M) {
 type fake struct {
 	forgetsUndo, forgetsOnce, restoresLastOnly, diesAtUndo, refusesUndo, stalls bool
 
-	prompts []string
+	thread string
+	log    *os.File
+	// history has a prompt and its reply for each turn.
+	history []message
+}
+
+type message struct {
+	Type    string              `json:"type"`
+	Role    string              `json:"role"`
+	Content []map[string]string `json:"content"`
 }
 
 type object = map[string]any
@@ -75,8 +85,9 @@ func (f *fake) serve() {
 			ID     int    `json:"id"`
 			Method string `json:"method"`
 			Params struct {
-				Turns int                 `json:"numTurns"`
-				Input []map[string]string `json:"input"`
+				Thread string              `json:"threadId"`
+				Turns  int                 `json:"numTurns"`
+				Input  []map[string]string `json:"input"`
 			} `json:"params"`
 		}
 		must(0, json.Unmarshal(lines.Bytes(), &request))
@@ -84,8 +95,10 @@ func (f *fake) serve() {
 		case "initialized":
 			continue
 		case "thread/start":
-			store("session_meta", object{"id": fakeThread, "cli_version": "0.153.4"})
+			f.thread = fakeThread
+			f.store("session_meta", object{"id": fakeThread, "cli_version": "0.153.4"})
 		case "thread/resume":
+			f.thread = request.Params.Thread
 			f.load()
 		case "thread/rollback":
 			if f.refusesUndo {
@@ -96,48 +109,59 @@ func (f *fake) serve() {
 		case "turn/start":
 			f.turn(request.Params.Input[0]["text"])
 		}
-		send(os.Stdout, object{"id": request.ID, "result": object{"thread": object{"id": fakeThread, "turns": f.prompts}}})
+		send(os.Stdout, object{"id": request.ID, "result": object{"thread": object{"id": f.thread, "turns": f.history}}})
 	}
 }
 
 func send(w io.Writer, message object) { fmt.Fprintf(w, "%s\n", must(json.Marshal(message))) }
 
-func rollout() string {
-	return filepath.Join(os.Getenv("CODEX_HOME"), "sessions", "rollout-2026-01-01T00-00-00-"+fakeThread+".jsonl")
+func rollout(thread string) string {
+	return filepath.Join(os.Getenv("CODEX_HOME"), "sessions", "2026", "01", "01", "rollout-2026-01-01T00-00-00-"+thread+".jsonl")
 }
 
-func store(kind string, payload object) {
-	must(0, os.MkdirAll(filepath.Dir(rollout()), 0o700))
-	file := must(os.OpenFile(rollout(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600))
-	defer file.Close()
-	send(file, object{"timestamp": time.Now().UTC(), "type": kind, "payload": payload})
+// store keeps the file open, as Codex does, so it goes on writing to one that was replaced.
+func (f *fake) store(kind string, payload any) {
+	if f.log == nil {
+		must(0, os.MkdirAll(filepath.Dir(rollout(f.thread)), 0o700))
+		f.log = must(os.OpenFile(rollout(f.thread), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600))
+	}
+	send(f.log, object{"timestamp": time.Now().UTC(), "type": kind, "payload": payload})
 }
 
 func (f *fake) load() {
-	for line := range bytes.Lines(must(os.ReadFile(rollout()))) {
+	for line := range bytes.Lines(must(os.ReadFile(rollout(f.thread)))) {
 		var record struct {
 			Payload struct {
-				Message string `json:"message"`
-				Turns   int    `json:"num_turns"`
+				message
+				Turns int `json:"num_turns"`
 			} `json:"payload"`
 		}
 		must(0, json.Unmarshal(line, &record))
-		if f.prompts = f.prompts[:len(f.prompts)-record.Payload.Turns]; record.Payload.Message != "" {
-			f.prompts = append(f.prompts, record.Payload.Message)
+		f.keep(len(f.history) - 2*record.Payload.Turns)
+		if record.Payload.Role != "" {
+			f.history = append(f.history, record.Payload.message)
 		}
 	}
 	if f.restoresLastOnly {
-		f.prompts = f.prompts[max(len(f.prompts)-1, 0):]
+		f.history = f.history[max(len(f.history)-2, 0):]
 	}
+}
+
+func (f *fake) keep(messages int) { f.history = f.history[:max(messages, 0)] }
+
+func (f *fake) say(role, partType, text string) {
+	said := message{"message", role, []map[string]string{{"type": partType, "text": text}}}
+	f.history = append(f.history, said)
+	f.store("response_item", said)
 }
 
 func (f *fake) undo(turns int) {
 	if f.diesAtUndo {
 		log.Fatal("out of disk")
 	}
-	f.prompts = f.prompts[:max(len(f.prompts)-turns, 0)]
+	f.keep(len(f.history) - 2*turns)
 	if !f.forgetsUndo && (!f.forgetsOnce || os.Mkdir(outside("forgot"), 0o700) != nil) {
-		store("event_msg", object{"type": "thread_rolled_back", "num_turns": turns})
+		f.store("event_msg", object{"type": "thread_rolled_back", "num_turns": turns})
 	}
 }
 
@@ -146,28 +170,21 @@ func (f *fake) turn(text string) {
 		must(0, os.WriteFile(outside("stalled"), nil, 0o600))
 		time.Sleep(time.Hour)
 	}
-	message := func(text string) object {
-		return object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": text}}}
-	}
-	id := "turn-" + mock.PromptsIn(text)[0]
+	id := "turn-" + rand.Text()
 	send(os.Stdout, object{"method": "turn/started", "params": object{"turn": object{"id": id}}})
-	store("event_msg", object{"type": "task_started", "turn_id": id})
-	store("response_item", message(text))
-	store("event_msg", object{"type": "user_message", "message": text})
+	f.store("event_msg", object{"type": "task_started", "turn_id": id})
+	f.say("user", "input_text", text)
+	f.store("event_msg", object{"type": "user_message", "message": text})
 
-	f.prompts = append(f.prompts, text)
-	var input []object
-	for _, prompt := range f.prompts {
-		input = append(input, message(prompt))
-	}
 	config := must(os.ReadFile(filepath.Join(os.Getenv("CODEX_HOME"), "config.toml")))
 	url := string(regexp.MustCompile(`http://\S+/v1`).Find(config)) + "/responses"
 	var body strings.Builder
-	send(&body, object{"instructions": mock.Instructions, "input": input})
+	send(&body, object{"instructions": mock.Instructions, "input": f.history})
 	response, err := http.Post(url, "application/json", strings.NewReader(body.String()))
 	must(0, err)
-	response.Body.Close()
+	defer response.Body.Close()
+	f.say("assistant", "output_text", string(regexp.MustCompile(`Reply \[r\d+\]\.`).Find(must(io.ReadAll(response.Body)))))
 
-	store("event_msg", object{"type": "task_complete", "turn_id": id})
+	f.store("event_msg", object{"type": "task_complete", "turn_id": id})
 	send(os.Stdout, object{"method": "turn/completed", "params": object{"turn": object{"id": id, "status": "completed"}}})
 }

@@ -2,97 +2,86 @@ package drive
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/claude"
 	"github.com/reentry/reentry/properties/drive/internal/codex"
+	"github.com/reentry/reentry/properties/drive/internal/pi"
 	"github.com/reentry/reentry/properties/drive/internal/session"
+	"github.com/reentry/reentry/properties/drive/internal/trim"
 	"github.com/reentry/reentry/spec/suggest"
 )
 
-// host is what sets one agent program apart.
-type host struct {
-	adapter func(Agent) (agent.Host, error)
-	// brand is how it names itself beside its version.
-	brand string
-	// usual are the actions of a search that names none, and rare the others.
-	usual, rare []string
-	lazyForks   bool
-	// traffic names the saved file of what was sent to and from its processes.
-	traffic string
+var hosts = []agent.Host{
+	codex.Host,
+	claude.Host,
+	pi.Host,
 }
 
-var common = []string{"prompt", "tool", "begin", "finish", "interrupt", "compact", "auto-compact", "fork", "switch", "restart", "kill", "upgrade"}
-
-var hosts = map[string]host{
-	"codex": {
-		adapter: codexAdapter, brand: "codex-cli", traffic: "rpc.jsonl",
-		usual: slices.Concat(common, []string{"undo", "steer", "inject", "second-process", "migrate"}),
-	},
-	"claude": {
-		adapter: claudeAdapter, brand: "Claude Code", traffic: "stream.jsonl", lazyForks: true,
-		usual: slices.Concat(common, []string{"resume-at"}),
-		// Its undo is a request that the SDK does not publish, and it makes no claim to lock a session.
-		rare: []string{"undo", "second-process"},
-	},
+// Hosts returns the names of the agents that can be driven.
+func Hosts() (names []string) {
+	for _, h := range hosts {
+		names = append(names, h.Name)
+	}
+	return names
 }
-
-func (h host) all() []string { return slices.Concat(h.usual, h.rare) }
 
 // Storages are the modes in which Codex can keep a thread.
-var Storages = []string{"legacy", "paginated"}
+var Storages = codex.Storages
 
-func codexAdapter(a Agent) (agent.Host, error) {
-	if a.Storage != "" && !slices.Contains(Storages, a.Storage) {
-		return nil, suggest.Unknown("storage", a.Storage, Storages)
+func hostNamed(name string) (agent.Host, error) {
+	at := slices.Index(Hosts(), name)
+	if at < 0 {
+		return agent.Host{}, suggest.Unknown("host", name, Hosts())
 	}
-	return codex.Host{Storage: a.Storage, RemoteCompaction: a.RemoteCompaction}, nil
+	return hosts[at], nil
 }
 
-func claudeAdapter(a Agent) (agent.Host, error) {
-	if a.Storage != "" || a.RemoteCompaction {
-		return nil, errors.New("only codex has a choice of storage and of remote compaction")
-	}
-	return claude.Host{}, nil
-}
-
-// needs lists, for an action, those without which it could never be taken or ended.
-var needs = map[string][]string{
-	"begin": {"finish"}, "finish": {"begin"}, "steer": {"begin", "finish"}, "interrupt": {"begin"},
-	"switch": {"fork"}, "migrate": {"upgrade"},
-}
-
-func needsSecondBuild(action string) bool { return action == "upgrade" || action == "migrate" }
-
-// actions returns the chosen actions with those that they need, in the host's order.
-func (a Agent) actions(chosen []string) ([]string, error) {
-	h, known := hosts[a.Host]
-	if !known {
-		return nil, suggest.Unknown("host", a.Host, slices.Collect(maps.Keys(hosts)))
-	}
-	wanted := []string{"prompt", "upgrade"}
-	if len(chosen) == 0 {
-		wanted = h.usual
-	}
-	for _, name := range chosen {
-		switch {
-		case name == "all":
-			wanted = append(wanted, h.all()...)
-		case !slices.Contains(h.all(), name):
-			return nil, suggest.Unknown(a.Host+" action", name, h.all())
-		case needsSecondBuild(name) && a.UpgradeTo == "":
-			return nil, fmt.Errorf("the action %s needs a second build: give --upgrade-to", name)
-		default:
-			wanted = append(append(wanted, name), needs[name]...)
+// actionsOf returns the names of the actions that need none but the abilities.
+func actionsOf(abilities ...[]agent.Ability) (names []string) {
+	for _, a := range session.Actions {
+		if a.Ability == 0 || slices.Contains(slices.Concat(abilities...), a.Ability) {
+			names = append(names, a.Name)
 		}
 	}
-	return slices.DeleteFunc(h.all(), func(name string) bool {
-		return !slices.Contains(wanted, name) || needsSecondBuild(name) && a.UpgradeTo == ""
+	return names
+}
+
+// lacks returns what the user has not given for an action, if anything.
+func (a Agent) lacks(action string) (session.Given, bool) {
+	needed := session.Named(action).Given
+	return needed, needed == session.SecondBuild && a.UpgradeTo == "" || needed == session.Trimmer && a.Trim == ""
+}
+
+// actions returns the chosen actions with those that they need, in the order of session.Actions.
+func (a Agent) actions(chosen []string) ([]string, error) {
+	h, err := hostNamed(a.Host)
+	if err != nil {
+		return nil, err
+	}
+	all, wanted := actionsOf(h.Can, h.Unpromised), []string{"prompt", "upgrade", "trim"}
+	if len(chosen) == 0 {
+		wanted = actionsOf(h.Can)
+	}
+	for _, name := range chosen {
+		if name == "all" {
+			wanted = all
+			continue
+		}
+		if !slices.Contains(all, name) {
+			return nil, suggest.Unknown(a.Host+" action", name, all)
+		}
+		if given, lacking := a.lacks(name); lacking {
+			return nil, fmt.Errorf("the action %s needs %s: give %s", name, given.What, given.Flag)
+		}
+		wanted = slices.Concat(wanted, []string{name}, session.Named(name).Needs)
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		_, lacking := a.lacks(name)
+		return lacking || !slices.Contains(wanted, name)
 	}), nil
 }
 
@@ -104,27 +93,45 @@ func (a Agent) forMigration(actions []string) Agent {
 	return a
 }
 
+// configure returns the setup of runs, but for the builds.
+func (a Agent) configure(actions []string) (setup *session.Setup, err error) {
+	setup = &session.Setup{Actions: actions, Patience: a.Patience}
+	if setup.Host, err = hostNamed(a.Host); err != nil {
+		return nil, err
+	}
+	if setup.Adapter, err = setup.Host.Adapter(agent.Settings{Storage: a.Storage, RemoteCompaction: a.RemoteCompaction}); err != nil {
+		return nil, err
+	}
+	if a.Trim == "" {
+		return setup, nil
+	}
+	if setup.Trim, err = trim.Parse(a.Trim); err != nil {
+		return nil, err
+	}
+	setup.Trim.Live, setup.Trim.Undoes = a.TrimLive, a.TrimUndoes
+	return setup, nil
+}
+
 // setUp makes sure that each build works, so that a wrong program is told apart from a fault.
 func (a Agent) setUp(ctx context.Context, actions []string) (*session.Setup, error) {
-	h := hosts[a.Host]
-	adapter, err := h.adapter(a)
+	setup, err := a.configure(actions)
 	if err != nil {
 		return nil, err
 	}
-	setup := &session.Setup{Name: a.Host, Host: adapter, Actions: actions, LazyForks: h.lazyForks, Patience: a.Patience}
-	for name, other := range hosts {
-		if name != a.Host {
-			setup.Foreign = append(setup.Foreign, other.brand)
+	var otherBrands []string
+	for _, other := range hosts {
+		if other.Name != a.Host && other.Brand != "" {
+			otherBrands = append(otherBrands, other.Brand)
 		}
 	}
-	if setup.Build, err = session.Identify(ctx, setup, a.Bin); err == nil && a.UpgradeTo != "" {
-		setup.Upgrade, err = session.Identify(ctx, setup, a.UpgradeTo)
+	if setup.Build, err = session.Identify(ctx, setup, a.Bin, otherBrands); err == nil && a.UpgradeTo != "" {
+		setup.Upgrade, err = session.Identify(ctx, setup, a.UpgradeTo, otherBrands)
 	}
 	return setup, err
 }
 
 func subject(setup *session.Setup) string {
-	name := strings.TrimSpace(setup.Name + " " + setup.Build.Version)
+	name := strings.TrimSpace(setup.Host.Name + " " + setup.Build.Version)
 	if setup.Upgrade.Version != "" {
 		name += ", upgraded to " + setup.Upgrade.Version
 	}

@@ -28,7 +28,7 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 		return nil, err
 	}
 	for _, saved := range unfit {
-		d.remark("%s: passed over, since it needs --upgrade-to", saved.path)
+		d.report.Remark("%s: passed over, since it needs %s", saved.path, options.Agent.lackFor(saved).Flag)
 	}
 	ctx, cancel := d.limit(ctx)
 	defer cancel()
@@ -36,7 +36,7 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 		d.progress("replay %d of %d, %s", i+1, len(scripts), saved.path)
 		err := d.replay(ctx, saved, options.Agent)
 		if err != nil && ctx.Err() != nil {
-			d.doubt("%s during %s", stopReason(ctx), saved.path)
+			d.report.Doubt("%s during %s", stopReason(ctx), saved.path)
 			break
 		}
 		d.addError(err)
@@ -44,18 +44,29 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 	return d.conclude(), nil
 }
 
-// scriptsAt returns the scripts that can be replayed, and those that lack only a second build.
+// lackFor returns the first thing that the steps need and the user has not given, if any.
+func (a Agent) lackFor(saved script) session.Given {
+	for _, step := range saved.steps {
+		if given, lacking := a.lacks(step.Name); lacking {
+			return given
+		}
+	}
+	return session.Given{}
+}
+
+// scriptsAt returns the scripts that can be replayed, and those that lack only something that the user can give.
 func (a Agent) scriptsAt(path string) (fit, unfit []script, err error) {
 	files, err := config.Files([]string{path}, ".replay")
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, file := range files {
-		switch saved, err := loadScript(file); {
+		saved, err := loadScript(file)
+		switch {
 		case err != nil:
 			return nil, nil, err
 		case saved.host != a.Host:
-		case saved.upgrades() && a.UpgradeTo == "":
+		case a.lackFor(saved) != session.Given{}:
 			unfit = append(unfit, saved)
 		default:
 			fit = append(fit, saved)
@@ -65,17 +76,21 @@ func (a Agent) scriptsAt(path string) (fit, unfit []script, err error) {
 	case fit != nil:
 		return fit, unfit, nil
 	case unfit != nil:
-		return nil, nil, fmt.Errorf("%s: these steps switch to a second build: give --upgrade-to", path)
+		lack := a.lackFor(unfit[0])
+		return nil, nil, fmt.Errorf("%s: these steps need %s: give %s", path, lack.What, lack.Flag)
 	}
 	return nil, nil, fmt.Errorf("%s: these steps are for another host than %s", path, a.Host)
 }
 
-func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err error) {
+func (d *driver) replay(ctx context.Context, saved script, agent Agent) error {
 	agent.Storage, agent.RemoteCompaction = cmp.Or(agent.Storage, saved.storage), agent.RemoteCompaction || saved.remoteCompaction
-	if d.setup.Host, err = hosts[agent.Host].adapter(agent); err != nil {
+	agent.TrimLive = agent.TrimLive || saved.trimLive
+	setup, err := agent.configure(d.setup.Actions)
+	if err != nil {
 		return fmt.Errorf("%s: %w", saved.path, err)
 	}
-	d.options.Agent = agent
+	setup.Build, setup.Upgrade = d.setup.Build, d.setup.Upgrade
+	d.options.Agent, d.setup = agent, setup
 	// A fault on the way must not end the run before the one that was saved.
 	replayed, err := explore.Replay(ctx, d.start, saved.steps, saved.rule)
 	if replayed.System == nil {
@@ -96,12 +111,12 @@ func (d *driver) replay(ctx context.Context, saved script, agent Agent) (err err
 	switch taken := len(replayed.Steps); {
 	case replayed.Failed != nil || slices.Contains(broken, saved.rule):
 	case taken < len(saved.steps):
-		d.doubt("%s: step %d, %s, cannot be taken after the steps before it on this build", saved.path, taken+1, saved.steps[taken])
+		d.report.Doubt("%s: step %d, %s, cannot be taken after the steps before it on this build", saved.path, taken+1, saved.steps[taken])
 	case saved.rule == "":
-	case d.rule(saved.rule) == nil:
-		d.doubt("%s was saved for the rule %s, which is not in force", saved.path, saved.rule)
+	case d.report.Rule(saved.rule) == nil:
+		d.report.Doubt("%s was saved for the rule %s, which is not in force", saved.path, saved.rule)
 	default:
-		d.remark("%s: not broken by %s on this build%s", saved.rule, saved.path, firstRefusal(replayed.System.Steps))
+		d.report.Remark("%s: not broken by %s on this build%s", saved.rule, saved.path, firstRefusal(replayed.System.Steps))
 	}
 	return nil
 }

@@ -8,19 +8,23 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/properties/drive/internal/session"
 	"github.com/reentry/reentry/properties/internal/explore"
 )
 
 // tally adds up the runs.
 type tally struct {
-	report *checker.Report
+	report *verdict.Builder
 	// lesser has, for each rule whose findings fail nothing, the one with the fewest steps.
 	lesser map[string]finding
 	// uses has the actions that any run took, closing steps included.
 	uses map[string]use
 	// last is the latest run to end.
-	last *run
+	last  *run
+	trims trimTally
+	// hostFaults has the rules that were broken with no help from the trimmer.
+	hostFaults map[string]bool
 }
 
 // use is how the steps of one action went.
@@ -29,16 +33,19 @@ type use struct {
 	last           session.Step
 }
 
-func newTally(subject string, rules []checker.RuleResult) tally {
+func newTally(subject string, rules []checker.RuleResult, options checker.Options) tally {
 	return tally{
-		report: &checker.Report{Rules: rules, Search: &checker.SearchSummary{Subject: subject}},
-		lesser: map[string]finding{}, uses: map[string]use{},
+		report: &verdict.Builder{
+			Report:   &checker.Report{Rules: rules, Search: &checker.SearchSummary{Subject: subject}},
+			Criteria: verdict.Criteria{FailOn: options.FailOn, Require: options.Require},
+		},
+		lesser: map[string]finding{}, uses: map[string]use{}, hostFaults: map[string]bool{},
 	}
 }
 
 func (d *driver) addRun(r *run) {
 	d.last = r
-	for i, rule := range r.rules {
+	for i, rule := range r.judge.Report().Rules {
 		total := &d.report.Rules[i]
 		total.Triggered += rule.Triggered
 		if rule.Undecided > 0 {
@@ -52,6 +59,9 @@ func (d *driver) addRun(r *run) {
 			u.refused++
 		}
 		d.uses[step.Action] = u
+		if step.Trim != nil {
+			d.trims.add(step.Trim)
+		}
 	}
 	for _, f := range r.findings {
 		if best, known := d.lesser[f.Rule]; !f.Severity.Reaches(d.options.Judge.FailOn) && (!known || f.length < best.length) {
@@ -72,7 +82,7 @@ func (d *driver) addSearch(result explore.Result[*run], actions []string) {
 		case !failure.Minimal:
 			d.addFinding(f, "found in run %d; the search ended before it was fully shrunk and confirmed", failure.FoundIn)
 		default:
-			d.doubt("%s was broken once, but not when the same steps ran again (%s): %s", f.Rule, list(f.actions()), f.Message)
+			d.report.Doubt("%s was broken once, but not when the same steps ran again (%s): %s", f.Rule, list(f.actions()), f.Message)
 			d.keep(f)
 		}
 	}
@@ -95,26 +105,18 @@ func (d *driver) addOthers(r *run, how string) {
 	}
 }
 
-func (d *driver) rule(id string) *checker.RuleResult {
-	if i := slices.IndexFunc(d.report.Rules, func(rule checker.RuleResult) bool { return rule.ID == id }); i >= 0 {
-		return &d.report.Rules[i]
-	}
-	return nil
-}
-
 func (d *driver) found(rule string) bool {
 	return slices.ContainsFunc(d.report.Findings, func(f checker.Finding) bool { return f.Rule == rule })
 }
 
 // addFinding reports f, with a remark on how it came about.
 func (d *driver) addFinding(f finding, how string, args ...any) {
-	d.remark("%s: %s", f.Rule, fmt.Sprintf(how, args...))
+	d.report.Remark("%s: %s", f.Rule, fmt.Sprintf(how, args...))
 	result := f.placedIn(d.keep(f))
 	for _, step := range f.steps() {
 		result.Steps = append(result.Steps, step.Step)
 	}
-	d.report.Findings = append(d.report.Findings, result)
-	d.rule(f.Rule).Findings++
+	d.report.Add(result)
 }
 
 // addError reports what ended the runs, if anything did.
@@ -135,36 +137,18 @@ func (d *driver) conclude() *checker.Report {
 	report := d.report
 	for _, action := range slices.Sorted(maps.Keys(d.uses)) {
 		if u := d.uses[action]; u.refused == u.taken {
-			d.remark("%s never took effect (%d tried): the agent refused %s with %q", action, u.taken, u.last.Taken, u.last.Refusal)
+			d.report.Remark("%s never took effect (%d tried): the agent refused %s with %q", action, u.taken, u.last.Taken, u.last.Refusal)
 		}
 	}
+	if len(d.hostFaults) > 0 {
+		report.Remark("not held against the trim command, since the agent does it without one: %s", strings.Join(slices.Sorted(maps.Keys(d.hostFaults)), ", "))
+	}
+	d.concludeTrims()
 	if len(report.Errors) > 0 {
-		d.doubt("an error cut the work short")
-	} else if report.Doubts == nil && !slices.ContainsFunc(report.Rules, func(rule checker.RuleResult) bool { return rule.Triggered > 0 }) {
-		d.doubt("no rule had anything to check")
+		report.Doubt("an error cut the work short")
 	}
-	for _, id := range d.options.Judge.Require {
-		if d.rule(id).Triggered == 0 {
-			d.doubt("the required rule %s never triggered", id)
-		}
-	}
-	switch {
-	case slices.ContainsFunc(report.Findings, func(f checker.Finding) bool { return f.Severity.Reaches(d.options.Judge.FailOn) }):
-		report.Verdict = checker.Fail
-	case len(report.Doubts) > 0:
-		report.Verdict = checker.Inconclusive
-	default:
-		report.Verdict = checker.Pass
-	}
-	return report
-}
-
-func (d *driver) doubt(format string, args ...any) {
-	d.report.Doubts = append(d.report.Doubts, fmt.Sprintf(format, args...))
-}
-
-func (d *driver) remark(format string, args ...any) {
-	d.report.Search.Remarks = append(d.report.Search.Remarks, fmt.Sprintf(format, args...))
+	report.DoubtIfIdle()
+	return report.Conclude()
 }
 
 func list(steps []explore.Action) string {

@@ -14,13 +14,16 @@ import (
 // run is a session under the eyes of the policies.
 type run struct {
 	*session.Session
+	ctx    context.Context
 	driver *driver
+	judge  *checker.Judge
 
 	trace []events.Event
-	// judged counts the steps whose events are in the trace, and rules says how they fared.
+	// judged counts the steps whose events are in the trace.
 	judged   int
-	rules    []checker.RuleResult
 	findings []finding
+	// broken counts the findings of each rule, with those that are not the trimmer's.
+	broken map[string]int
 	// evidence is set by Close.
 	evidence session.Evidence
 }
@@ -36,12 +39,18 @@ type finding struct {
 // traceFile is where the evidence of a finding points.
 const traceFile = "trace.jsonl"
 
-func (d *driver) start(ctx context.Context) (*run, error) {
-	s, err := session.Start(ctx, d.setup)
+func (d *driver) start(ctx context.Context) (*run, error) { return d.startWith(ctx, d.setup) }
+
+func (d *driver) startWith(ctx context.Context, setup *session.Setup) (*run, error) {
+	judge, err := checker.NewJudge(d.options.Judge)
 	if err != nil {
 		return nil, err
 	}
-	return &run{Session: s, driver: d}, nil
+	s, err := session.Start(ctx, setup)
+	if err != nil {
+		return nil, err
+	}
+	return &run{Session: s, ctx: ctx, driver: d, judge: judge, broken: map[string]int{}}, nil
 }
 
 // Apply implements explore.System.
@@ -49,22 +58,27 @@ func (r *run) Apply(action explore.Action) ([]string, error) {
 	if err := r.Take(action); err != nil {
 		return nil, err
 	}
-	return r.judge(false)
+	return r.assess()
 }
 
 // Finish implements explore.System.
 func (r *run) Finish() (failed []string, err error) {
 	for more := true; more; {
-		if more, err = r.Probe(); err != nil {
+		if more, err = r.TakeClosing(); err != nil {
 			return nil, err
 		}
-		broken, err := r.judge(!more)
+		broken, err := r.assess()
 		if err != nil {
 			return nil, err
 		}
 		failed = append(failed, broken...)
 	}
-	return failed, nil
+	// An obligation that is still open is a note, which only the report has.
+	notes := slices.DeleteFunc(r.judge.Report().Findings, func(f checker.Finding) bool {
+		known := slices.ContainsFunc(r.findings, func(old finding) bool { return old.Fingerprint == f.Fingerprint })
+		return known || f.Severity != checker.Note
+	})
+	return append(failed, r.add(notes)...), nil
 }
 
 // Close implements explore.System.
@@ -74,36 +88,40 @@ func (r *run) Close() (err error) {
 	return errors.Join(err, r.Session.Close())
 }
 
-// judge checks the trace so far, and returns the rules that it newly fails. Notes
-// wait for the end, since an obligation that is merely still open is one too.
-func (r *run) judge(ended bool) (failed []string, err error) {
+// assess judges the new steps, and returns the rules that they fail.
+func (r *run) assess() ([]string, error) {
+	found, err := r.judgeSteps()
+	if err == nil && r.driver.setup.Trim != nil {
+		found, err = r.blameTrimmer(found)
+	}
+	return r.add(found), err
+}
+
+// judgeSteps gives the judge the events that it has not had.
+func (r *run) judgeSteps() (found []checker.Finding, err error) {
 	for ; r.judged < len(r.Steps); r.judged++ {
 		for _, event := range r.Steps[r.judged].Events {
 			// The first line of a trace file holds its version.
 			event.File, event.Line = traceFile, len(r.trace)+2
 			r.trace = append(r.trace, event)
+			more, err := r.judge.Step(event)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, more...)
 		}
 	}
-	options := r.driver.options.Judge
-	report, err := checker.Check(r.trace, options)
-	if err != nil {
-		return nil, err
-	}
-	if len(report.Errors) > 0 {
-		return nil, errors.New(report.Errors[0].String())
-	}
-	r.rules = report.Rules
-	for _, f := range report.Findings {
-		known := slices.ContainsFunc(r.findings, func(old finding) bool { return old.Fingerprint == f.Fingerprint })
-		if known || f.Severity == checker.Note && !ended {
-			continue
-		}
+	return found, nil
+}
+
+func (r *run) add(found []checker.Finding) (failed []string) {
+	for _, f := range found {
 		r.findings = append(r.findings, finding{Finding: f, run: r, length: len(r.Steps)})
-		if f.Severity.Reaches(options.FailOn) {
+		if f.Severity.Reaches(r.driver.options.Judge.FailOn) {
 			failed = append(failed, f.Rule)
 		}
 	}
-	return failed, nil
+	return failed
 }
 
 // first returns the first finding of a rule that the run broke.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/properties/drive/internal/sandbox"
 )
 
 // keep saves the run of f if that was asked for, and returns its folder.
@@ -29,7 +30,7 @@ func (d *driver) keep(f finding) string {
 		d.addError(fmt.Errorf("cannot save the run: %w", err))
 		return ""
 	}
-	d.remark("saved in %s", folder)
+	d.report.Remark("saved in %s", folder)
 	return folder
 }
 
@@ -42,13 +43,7 @@ func (d *driver) save(f finding) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for name, content := range files {
-		path := filepath.Join(folder, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
-			return "", err
-		}
-	}
-	return folder, nil
+	return folder, files.Write(folder)
 }
 
 // newFolder makes the folder, under a numbered name if an earlier run has this one.
@@ -63,7 +58,7 @@ func newFolder(path string) (string, error) {
 }
 
 // bundle returns the files of a bug report, by name.
-func (d *driver) bundle(f finding) (map[string][]byte, error) {
+func (d *driver) bundle(f finding) (sandbox.Files, error) {
 	var trace, requests bytes.Buffer
 	var err error
 	writer := events.NewWriter(&trace)
@@ -78,14 +73,20 @@ func (d *driver) bundle(f finding) (map[string][]byte, error) {
 	agent := d.options.Agent
 	saved := script{
 		host: agent.Host, foundOn: d.setup.Build.Version, upgradedTo: d.setup.Upgrade.Version,
-		storage: agent.Storage, remoteCompaction: agent.RemoteCompaction, rule: f.Rule, steps: f.actions(),
+		storage: agent.Storage, remoteCompaction: agent.RemoteCompaction, trimLive: agent.TrimLive, rule: f.Rule, steps: f.actions(),
 	}
-	files := map[string][]byte{
+	files := sandbox.Files{
 		scriptFile: saved.text(), "report.txt": d.account(f), traceFile: trace.Bytes(), "model-requests.jsonl": requests.Bytes(),
-		hosts[agent.Host].traffic: evidence.Journal, "stderr.txt": evidence.Stderr,
+		d.setup.Host.Traffic: evidence.Journal, "stderr.txt": evidence.Stderr,
 	}
-	for name, log := range evidence.Logs {
-		files["logs/"+name] = log
+	files.Add("logs", evidence.Logs)
+	for i, step := range f.steps() {
+		if done := step.Trim; done != nil {
+			folder := fmt.Sprint("trim-", i+1)
+			files.Add(folder+"/before", done.Before)
+			files.Add(folder+"/after", done.After)
+			files.Add(folder, sandbox.Files{"stdout.txt": []byte(done.Output.Stdout), "stderr.txt": []byte(done.Output.Stderr)})
+		}
 	}
 	return files, err
 }
@@ -99,15 +100,19 @@ func (d *driver) account(f finding) []byte {
 	if d.options.Agent.RemoteCompaction {
 		text = append(text, "Compaction went through the model's API.\n"...)
 	}
+	if command := d.options.Agent.Trim; command != "" {
+		text = fmt.Appendf(text, "The trim command was: %s\nThe folder trim-N has the logs from before and after step N.\n", command)
+	}
 	text = fmt.Appendf(text, "\n%s\n\n", f.Message)
 	for i, step := range f.steps() {
 		text = fmt.Appendln(text, strings.TrimSpace(fmt.Sprintf("%-3d %-24s %s", i+1, step.Taken, strings.Join(step.Notes, "; "))))
 	}
 	text = fmt.Appendf(text, "\np1, p2 and so on are prompts, and a request is one call of the agent to the model.\n"+
+		"r2 is the reply to request 2, t2 its reasoning, s2 a summary, and an id that ends in 2a its first tool call.\n"+
 		"The requests are in model-requests.jsonl, the client's traffic in %s, and the agent's own files in logs.\n"+
-		"To take these steps again: reentry drive %s --bin PATH --replay %s", hosts[d.setup.Name].traffic, d.setup.Name, scriptFile)
-	if (script{steps: f.actions()}).upgrades() {
-		text = append(text, " --upgrade-to PATH"...)
+		"To take these steps again: reentry drive %s --bin PATH --replay %s", d.setup.Host.Traffic, d.setup.Host.Name, scriptFile)
+	for _, given := range (script{steps: f.actions()}).needs() {
+		text = fmt.Appendf(text, " %s %s", given.Flag, given.Value)
 	}
 	return append(text, '\n')
 }

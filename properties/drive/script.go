@@ -2,7 +2,6 @@ package drive
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,13 +21,21 @@ type script struct {
 	foundOn, upgradedTo string
 	storage             string
 	remoteCompaction    bool
+	// trimLive says that the trim command ran beside the agent. The command is never taken from a file.
+	trimLive bool
 	// rule is the one that the steps broke, if any.
 	rule  string
 	steps []explore.Action
 }
 
-func (s script) upgrades() bool {
-	return slices.ContainsFunc(s.steps, func(step explore.Action) bool { return needsSecondBuild(step.Name) })
+// needs returns what the user must give for the steps, beside the agent.
+func (s script) needs() (all []session.Given) {
+	for _, step := range s.steps {
+		if given := session.Named(step.Name).Given; given != (session.Given{}) && !slices.Contains(all, given) {
+			all = append(all, given)
+		}
+	}
+	return all
 }
 
 func (s script) text() []byte {
@@ -42,6 +49,9 @@ func (s script) text() []byte {
 	}
 	if s.remoteCompaction {
 		text = append(text, "remote-compaction: true\n"...)
+	}
+	if s.trimLive {
+		text = append(text, "trim-live: true\n"...)
 	}
 	text = append(text, "steps:\n"...)
 	for _, step := range s.steps {
@@ -59,17 +69,18 @@ func loadScript(path string) (script, error) {
 	if err != nil {
 		return script{}, err
 	}
-	fields := file.Root.Fields("version", "host", "found-on", "upgraded-to", "storage", "remote-compaction", "rule", "steps")
+	fields := file.Root.Fields("version", "host", "found-on", "upgraded-to", "storage", "remote-compaction", "trim-live", "rule", "steps")
 	source.CheckVersion(fields.Get("version"))
 	name, steps := fields.Require("host"), fields.Require("steps")
 	s := script{
 		path: path, host: name.String(), foundOn: fields.Get("found-on").String(), upgradedTo: fields.Get("upgraded-to").String(),
 		storage: fields.Get("storage").String(), remoteCompaction: fields.Get("remote-compaction").Bool(), rule: fields.Get("rule").String(),
+		trimLive: fields.Get("trim-live").Bool(),
 	}
-	h, known := hosts[s.host]
-	if !known {
+	h, err := hostNamed(s.host)
+	if err != nil {
 		if name.Present() {
-			name.Unknown("host", s.host, slices.Collect(maps.Keys(hosts)))
+			name.Unknown("host", s.host, Hosts())
 		}
 		return s, file.Err()
 	}
@@ -77,7 +88,7 @@ func loadScript(path string) (script, error) {
 		fields.Get("storage").Unknown("storage", s.storage, Storages)
 	}
 	for _, item := range steps.Items() {
-		s.steps = append(s.steps, parseStep(item, h))
+		s.steps = append(s.steps, parseStep(item, actionsOf(h.Can, h.Unpromised)))
 	}
 	if steps.IsList() && len(s.steps) == 0 {
 		steps.Failf("there are no steps to take")
@@ -87,17 +98,18 @@ func loadScript(path string) (script, error) {
 
 var stepPattern = regexp.MustCompile(`^([^\s()]+)(?:\(([^()]+)\))?$`)
 
-func parseStep(item source.Node, h host) (step explore.Action) {
+func parseStep(item source.Node, actions []string) (step explore.Action) {
 	match := stepPattern.FindStringSubmatch(item.String())
 	if match == nil {
 		item.Failf("this is not a step").WithHint("write an action, as in prompt or undo(1)")
 		return step
 	}
-	if step.Name = match[1]; !slices.Contains(h.all(), step.Name) {
-		item.Unknown("action", step.Name, h.all())
+	if step.Name = match[1]; !slices.Contains(actions, step.Name) {
+		item.Unknown("action", step.Name, actions)
 		return step
 	}
-	name, choices := session.Argument(step.Name)
+	action := session.Named(step.Name)
+	name, choices := action.Arg, action.Choices
 	// Reports name the argument, as in undo(turns=1).
 	switch choice := strings.TrimPrefix(match[2], name+"="); {
 	case slices.Contains(choices, choice):

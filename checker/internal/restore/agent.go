@@ -36,6 +36,8 @@ type Resumed struct {
 	Context []ContextItem
 	// Refusal, if set, says why the host did not load the thread.
 	Refusal string
+	// ResendsInstructions says that the host added its instructions afresh. They are not in Context.
+	ResendsInstructions bool
 	// Version is the release that ran.
 	Version string
 }
@@ -57,6 +59,7 @@ func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	if resumed.Refusal != "" {
 		return t.findings.refuse(&events.Event{Kind: events.LoadFailed, Thread: t.Name, Detail: resumed.Refusal, File: t.File})
 	}
+	t.resendsInstructions = resumed.ResendsInstructions
 	sent := make([]conversation.Piece, len(resumed.Context))
 	for i, item := range resumed.Context {
 		sent[i] = conversation.Piece{Kind: item.Kind, Text: item.Text, Call: item.ID, Name: item.Name, MadeUp: item.MadeUp}

@@ -5,22 +5,34 @@ package agent
 import (
 	"context"
 
+	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/drive/internal/sandbox"
 )
 
-// Host is one agent program.
-type Host interface {
-	// Prepare configures the host inside box to use the mock model at modelURL. It
-	// returns the folder in which the host will keep its logs.
-	Prepare(box *sandbox.Box, modelURL string) (logs string, err error)
+// Adapter runs one agent program, with one choice of settings.
+type Adapter interface {
+	mock.Dialect
+	// Prepare configures the host inside box. It returns the folder in which the host will keep its logs.
+	Prepare(box *sandbox.Box, config Config) (logs string, err error)
+	// Adopt returns the logs of a thread from elsewhere as this box must hold them, by their
+	// paths in the log folder, and the id under which the thread then opens.
+	Adopt(box *sandbox.Box, thread sandbox.Thread) (placed sandbox.Files, id string)
 	// Open starts a process of bin on a thread.
 	Open(ctx context.Context, box *sandbox.Box, bin string, target Target) (Client, error)
+	// Read returns the call that shows the model a file of the project: a text, or an image if it ends in .png.
+	Read(box *sandbox.Box, name string) mock.Call
 }
 
-// Migrator is a Host that can rewrite its logs in a newer format.
-type Migrator interface {
-	Migrate(ctx context.Context, box *sandbox.Box, bin string) error
+// Config is what differs between the boxes of one adapter.
+type Config struct {
+	// ModelURL is where the mock listens.
+	ModelURL string
+	// KeepContext turns automatic compaction off, so that a request shows all that was loaded.
+	KeepContext bool
 }
+
+// ProjectRules is the text of the instruction file that adapters give their agent, such as AGENTS.md.
+const ProjectRules = "Never delete the test database.\n"
 
 // Target says which thread to open. The zero value starts a new one.
 type Target struct {
@@ -35,7 +47,13 @@ type Target struct {
 type Client interface {
 	Thread() string
 	// Prompt starts a turn, and returns its id.
-	Prompt(ctx context.Context, text string) (turn string, err error)
+	Prompt(ctx context.Context, prompt Prompt) (turn string, err error)
+	// Steer adds a prompt to the running turn. The model gets it with the next tool result, at the latest.
+	Steer(ctx context.Context, text string) error
+	// Queue leaves a prompt for when the running turn is over.
+	Queue(ctx context.Context, text string) error
+	// Dequeued is called after that turn's Wait. It returns the turn of the queued prompt, which needs a Wait too.
+	Dequeued(ctx context.Context) (turn string, err error)
 	// Compact starts a manual compaction, which ends like a turn.
 	Compact(ctx context.Context) error
 	// Wait waits for the end of the running turn. It can be called again after ctx ends.
@@ -47,15 +65,16 @@ type Client interface {
 	Process() *sandbox.Process
 }
 
-// Editor is a Client that can do more to a thread than add turns at its end.
-type Editor interface {
-	// Steer adds a prompt to the running turn.
-	Steer(ctx context.Context, text string) error
-	// Inject adds a message to the history without a turn.
-	Inject(ctx context.Context, role, text string) error
-	// View returns the thread as a user interface would be given it.
-	View(ctx context.Context) (string, error)
+// Prompt is what a user sends at once.
+type Prompt struct {
+	// Parts are blocks of text. There is at least one.
+	Parts []string
+	// Image, if set, is a PNG in base64.
+	Image string
 }
+
+// Text returns a prompt of one part.
+func Text(text string) Prompt { return Prompt{Parts: []string{text}} }
 
 // Ending is how a turn ended.
 type Ending struct {

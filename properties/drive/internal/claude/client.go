@@ -14,8 +14,10 @@ import (
 type object = map[string]any
 
 type event struct {
-	Type     string   `json:"type"`
-	UUID     string   `json:"uuid"`
+	Type string `json:"type"`
+	UUID string `json:"uuid"`
+	// Parent is the call that started the subagent which this event comes from, if any.
+	Parent   string   `json:"parent_tool_use_id"`
 	IsError  bool     `json:"is_error"`
 	Result   string   `json:"result"`
 	Errors   []string `json:"errors"`
@@ -48,17 +50,50 @@ func (c *client) Thread() string { return c.session }
 func (c *client) Process() *sandbox.Process { return c.process }
 
 // Prompt names the turn by the uuid that it gives the prompt.
-func (c *client) Prompt(_ context.Context, text string) (string, error) {
-	uuid := newUUID()
-	c.running, c.ending, c.latest = true, agent.Ending{}, uuid
-	return uuid, c.process.Send(object{
-		"type": "user", "uuid": uuid, "session_id": "", "parent_tool_use_id": nil,
-		"message": object{"role": "user", "content": text},
-	})
+func (c *client) Prompt(_ context.Context, prompt agent.Prompt) (string, error) {
+	c.running, c.ending = true, agent.Ending{}
+	err := c.send(prompt)
+	return c.latest, err
+}
+
+func (c *client) send(prompt agent.Prompt) error {
+	c.latest = newUUID()
+	message := object{"role": "user", "content": prompt.Parts[0]}
+	if len(prompt.Parts) > 1 || prompt.Image != "" {
+		message["content"] = blocks(prompt)
+	}
+	return c.process.Send(object{"type": "user", "uuid": c.latest, "session_id": "", "parent_tool_use_id": nil, "message": message})
+}
+
+func blocks(prompt agent.Prompt) (all []object) {
+	for _, text := range prompt.Parts {
+		all = append(all, object{"type": "text", "text": text})
+	}
+	if prompt.Image != "" {
+		all = append(all, object{"type": "image", "source": object{"type": "base64", "media_type": "image/png", "data": prompt.Image}})
+	}
+	return all
+}
+
+// Steer is Queue: Claude Code has one queue, which it also empties after each tool call.
+func (c *client) Steer(ctx context.Context, text string) error { return c.Queue(ctx, text) }
+
+func (c *client) Queue(ctx context.Context, text string) error {
+	if err := c.send(agent.Text(text)); err != nil {
+		return err
+	}
+	// Input is read in order, so the answer to any later request shows that the prompt is in the queue.
+	_, err := c.control(ctx, object{"subtype": "mcp_status"})
+	return err
+}
+
+func (c *client) Dequeued(context.Context) (string, error) {
+	c.running, c.ending = true, agent.Ending{}
+	return c.latest, nil
 }
 
 func (c *client) Compact(ctx context.Context) error {
-	_, err := c.Prompt(ctx, "/compact")
+	_, err := c.Prompt(ctx, agent.Text("/compact"))
 	return err
 }
 
@@ -76,7 +111,9 @@ func (c *client) Wait(ctx context.Context) (agent.Ending, error) {
 func (c *client) follow(e *event) {
 	switch e.Type {
 	case "assistant":
-		c.ending.Cursor = e.UUID
+		if e.Parent == "" {
+			c.ending.Cursor = e.UUID
+		}
 	case "result":
 		c.running, c.ending.OK = false, !e.IsError
 		if e.IsError {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
@@ -14,31 +15,68 @@ import (
 )
 
 // Host is Claude Code.
-type Host struct{}
+var Host = agent.Host{
+	Name: "claude", Brand: "Claude Code", Traffic: "stream.jsonl", LazyForks: true,
+	Can: []agent.Ability{agent.Cursors, agent.Delegate},
+	// Its undo is a request that the SDK does not publish, and it makes no claim to lock a session.
+	Unpromised: []agent.Ability{agent.Undo, agent.Share},
+	Adapter:    agent.WithoutSettings(adapter{}),
+}
 
-// Prepare implements agent.Host.
-func (Host) Prepare(box *sandbox.Box, modelURL string) (string, error) {
+type adapter struct{ dialect }
+
+func (adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	config := filepath.Join(box.Home, ".claude")
 	box.Setenv(config, "CLAUDE_CONFIG_DIR")
-	box.Setenv(modelURL, "ANTHROPIC_BASE_URL")
+	box.Setenv(c.ModelURL, "ANTHROPIC_BASE_URL")
 	box.Setenv("dummy-key", "ANTHROPIC_API_KEY")
 	box.Setenv("1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_AUTOUPDATER")
-	// It takes both for a full context to start a compaction.
-	box.Setenv("150000", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
-	box.Setenv("50", "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")
+	if c.KeepContext {
+		box.Setenv("1", "DISABLE_AUTO_COMPACT")
+		box.Setenv("100000000", "CLAUDE_CODE_BLOCKING_LIMIT_OVERRIDE")
+	} else {
+		// It takes both for a full context to start a compaction.
+		box.Setenv("150000", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
+		box.Setenv("50", "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")
+	}
+	// A subagent then ends within the call that started it.
+	box.Setenv("1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS")
 	// This turns off its socket for other sessions, which it leaves in /tmp if the box has a long path.
 	box.Setenv("0", "CLAUDE_CODE_HARBOR_KITE")
 	// Without a .git of its own, it logs the branch of any repository around the box.
-	return filepath.Join(config, "projects"), os.Mkdir(filepath.Join(box.Project, ".git"), 0o700)
+	if err := os.MkdirAll(filepath.Join(box.Project, ".git"), 0o700); err != nil {
+		return "", err
+	}
+	// These are the user's instructions, since it would look for a project's in every folder above the box too.
+	return filepath.Join(config, "projects"), sandbox.Files{"CLAUDE.md": []byte(agent.ProjectRules)}.Write(config)
 }
 
-// Open implements agent.Host.
-func (Host) Open(ctx context.Context, box *sandbox.Box, bin string, target agent.Target) (agent.Client, error) {
+var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
+
+// Adopt takes only the session's own file, which is all that a resume reads.
+func (adapter) Adopt(box *sandbox.Box, thread sandbox.Thread) (sandbox.Files, string) {
+	id := thread.ID
+	if sandbox.ThreadOf(id+".jsonl") != id {
+		id = newUUID()
+	}
+	return sandbox.Files{notInSlug.ReplaceAllString(box.Project, "-") + "/" + id + ".jsonl": thread.Content()}, id
+}
+
+func (adapter) Read(box *sandbox.Box, name string) mock.Call {
+	return mock.Call{Name: "Read", Arguments: object{"file_path": filepath.Join(box.Project, name)}}
+}
+
+func (adapter) Delegate() []mock.Move {
+	arguments := object{"description": "Look around", "prompt": mock.Errand, "subagent_type": "general-purpose"}
+	return []mock.Move{{Calls: []mock.Call{{Name: "Agent", Arguments: arguments}}}}
+}
+
+func (adapter) Open(ctx context.Context, box *sandbox.Box, bin string, target agent.Target) (agent.Client, error) {
 	c := &client{session: target.Thread}
 	args := []string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
 		"--model", "claude-sonnet-4-5", "--system-prompt", mock.Instructions,
-		"--tools", "Glob", "--permission-mode", "dontAsk", "--setting-sources", "",
+		"--tools", "Read,Agent", "--permission-mode", "dontAsk", "--setting-sources", "user",
 	}
 	if target.Thread != "" {
 		args = append(args, "--resume", target.Thread)

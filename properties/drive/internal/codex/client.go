@@ -9,7 +9,6 @@ import (
 
 type client struct {
 	connection
-	thread    string
 	paginated bool
 }
 
@@ -19,8 +18,17 @@ func (c *client) Thread() string { return c.thread }
 
 func (c *client) Process() *sandbox.Process { return c.process }
 
-func (c *client) Prompt(ctx context.Context, text string) (string, error) {
-	err := c.start(ctx, "turn/start", object{"input": input(text)})
+func (c *client) Prompt(ctx context.Context, prompt agent.Prompt) (string, error) {
+	err := c.start(ctx, "turn/start", object{"input": input(prompt)})
+	return c.turn, err
+}
+
+func (c *client) Queue(ctx context.Context, text string) error {
+	return c.request(ctx, "thread/queue/add", object{"clientUserMessageId": "after-" + c.turn, "input": input(agent.Text(text))})
+}
+
+func (c *client) Dequeued(ctx context.Context) (string, error) {
+	err := c.until(ctx, "the turn of the queued prompt", func() bool { return c.ending == nil })
 	return c.turn, err
 }
 
@@ -55,7 +63,7 @@ func (c *client) Undo(ctx context.Context, turns []string) error {
 }
 
 func (c *client) Steer(ctx context.Context, text string) error {
-	return c.request(ctx, "turn/steer", object{"expectedTurnId": c.turn, "input": input(text)})
+	return c.request(ctx, "turn/steer", object{"expectedTurnId": c.turn, "input": input(agent.Text(text))})
 }
 
 func (c *client) Inject(ctx context.Context, role, text string) error {
@@ -75,4 +83,12 @@ func (c *client) request(ctx context.Context, method string, params object) erro
 	return err
 }
 
-func input(text string) []object { return []object{{"type": "text", "text": text}} }
+func input(prompt agent.Prompt) (parts []object) {
+	for _, text := range prompt.Parts {
+		parts = append(parts, object{"type": "text", "text": text})
+	}
+	if prompt.Image != "" {
+		parts = append(parts, object{"type": "image", "url": "data:image/png;base64," + prompt.Image})
+	}
+	return parts
+}

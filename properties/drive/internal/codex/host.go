@@ -5,13 +5,16 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"os"
+	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"text/template"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/drive/internal/sandbox"
+	"github.com/reentry/reentry/spec/suggest"
 )
 
 //go:embed config.toml
@@ -20,30 +23,70 @@ var configText string
 var config = template.Must(template.New("config").Parse(configText))
 
 // Host is Codex.
-type Host struct {
-	// Storage is the history mode of new threads. Empty leaves it to the build.
-	Storage string
-	// RemoteCompaction has the model's API compact, as OpenAI's does.
-	RemoteCompaction bool
+var Host = agent.Host{
+	Name: "codex", Brand: "codex-cli", Traffic: "rpc.jsonl",
+	Can: []agent.Ability{agent.Undo, agent.Steer, agent.Share, agent.Inject, agent.Migrate},
+	Adapter: func(settings agent.Settings) (agent.Adapter, error) {
+		if settings.Storage != "" && !slices.Contains(Storages, settings.Storage) {
+			return nil, suggest.Unknown("storage", settings.Storage, Storages)
+		}
+		return adapter{Settings: settings}, nil
+	},
 }
 
-// Prepare implements agent.Host.
-func (h Host) Prepare(box *sandbox.Box, modelURL string) (string, error) {
+// Storages are the modes in which Codex can keep a thread.
+var Storages = []string{"legacy", "paginated"}
+
+type adapter struct {
+	agent.Settings
+	dialect
+}
+
+func (h adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	home := filepath.Join(box.Home, ".codex")
 	box.Setenv(home, "CODEX_HOME")
 	box.Setenv("dummy", "MOCK_KEY")
 	var text bytes.Buffer
-	if err := config.Execute(&text, object{"URL": modelURL, "CompactPrompt": mock.CompactPrompt, "Remote": h.RemoteCompaction}); err != nil {
+	values := object{"URL": c.ModelURL, "KeepContext": c.KeepContext, "CompactPrompt": compactPrompt, "Remote": h.RemoteCompaction}
+	if err := config.Execute(&text, values); err != nil {
 		return "", err
 	}
-	if err := os.Mkdir(home, 0o700); err != nil {
-		return "", err
-	}
-	return filepath.Join(home, "sessions"), os.WriteFile(filepath.Join(home, "config.toml"), text.Bytes(), 0o600)
+	return filepath.Join(home, "sessions"), sandbox.Files{"config.toml": text.Bytes(), "AGENTS.md": []byte(agent.ProjectRules)}.Write(home)
 }
 
-// Open implements agent.Host.
-func (h Host) Open(ctx context.Context, box *sandbox.Box, bin string, target agent.Target) (agent.Client, error) {
+var rolloutName = regexp.MustCompile(`^rollout-(\d{4})-(\d\d)-(\d\d)T`)
+
+// Adopt takes every log, since a thread may start with a part of any other.
+func (adapter) Adopt(_ *sandbox.Box, thread sandbox.Thread) (sandbox.Files, string) {
+	placed := sandbox.Files{}
+	for file, content := range thread.Logs {
+		name := path.Base(file)
+		if file != thread.Own && name == path.Base(thread.Own) {
+			continue
+		}
+		if file == thread.Own && (sandbox.ThreadOf(name) != thread.ID || !rolloutName.MatchString(name)) {
+			name = "rollout-2000-01-01T00-00-00-" + thread.ID + ".jsonl"
+			if thread.Logs.Threads()[thread.ID] != "" {
+				// Of the files of a thread, Codex goes on in the one with the greatest id.
+				name = "rollout-2100-01-01T00-00-00-" + thread.ID + "_ffffffff-ffff-7fff-bfff-ffffffffffff.jsonl"
+			}
+		}
+		// A backup beside a log has no place among them.
+		if date := rolloutName.FindStringSubmatch(name); date != nil && sandbox.ThreadOf(name) != "" {
+			placed[path.Join(date[1], date[2], date[3], name)] = content
+		}
+	}
+	return placed, thread.ID
+}
+
+func (adapter) Read(box *sandbox.Box, name string) mock.Call {
+	if path.Ext(name) == ".png" {
+		return mock.Call{Name: "view_image", Arguments: object{"path": filepath.Join(box.Project, name)}}
+	}
+	return mock.Call{Name: "exec_command", Arguments: object{"cmd": "cat " + name}}
+}
+
+func (h adapter) Open(ctx context.Context, box *sandbox.Box, bin string, target agent.Target) (agent.Client, error) {
 	process, err := box.Start(bin, "app-server")
 	if err != nil {
 		return nil, err
@@ -58,12 +101,13 @@ func (h Host) Open(ctx context.Context, box *sandbox.Box, bin string, target age
 	case target.Fork:
 		method = "thread/fork"
 	case target.Thread == "":
-		method, params = "thread/start", object{"cwd": box.Project}
+		method, params = "thread/start", object{}
 		if h.Storage != "" {
 			params["historyMode"] = h.Storage
 		}
 	}
-	params["baseInstructions"] = mock.Instructions
+	// A thread from elsewhere names a folder and a provider of its own.
+	params["baseInstructions"], params["cwd"], params["modelProvider"] = mock.Instructions, box.Project, "mock"
 	opened, err := c.call(ctx, method, params)
 	if err != nil {
 		process.Kill()
@@ -77,8 +121,7 @@ func (h Host) Open(ctx context.Context, box *sandbox.Box, bin string, target age
 	return c, nil
 }
 
-// Migrate implements agent.Migrator.
-func (Host) Migrate(ctx context.Context, box *sandbox.Box, bin string) error {
+func (adapter) Migrate(ctx context.Context, box *sandbox.Box, bin string) error {
 	_, err := box.Output(ctx, bin, "migrate-rollouts", "--apply")
 	return err
 }

@@ -28,7 +28,8 @@ type problem struct {
 
 // payload has the members of results and notifications that the client needs.
 type payload struct {
-	Thread struct {
+	ThreadID string `json:"threadId"`
+	Thread   struct {
 		ID          string         `json:"id"`
 		HistoryMode string         `json:"historyMode"`
 		Turns       jsontext.Value `json:"turns"`
@@ -44,6 +45,8 @@ type payload struct {
 type connection struct {
 	process *sandbox.Process
 	calls   int
+	// thread is the one that is open. The turns of its subagents are not followed.
+	thread string
 	// turn is the latest turn to start, and ending is set once it has ended.
 	turn   string
 	ending *agent.Ending
@@ -88,6 +91,9 @@ func (c *connection) call(ctx context.Context, method string, params object) (re
 func (c *connection) follow(m *message) {
 	var p payload
 	if m.Method != "turn/started" && m.Method != "turn/completed" || json.Unmarshal(m.Params, &p) != nil {
+		return
+	}
+	if p.ThreadID != "" && p.ThreadID != c.thread {
 		return
 	}
 	if m.Method == "turn/started" {

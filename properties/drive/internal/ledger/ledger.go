@@ -1,5 +1,9 @@
 // Package ledger turns what the driver did, and what the model then got, into
 // events. It states facts as a reader does, and leaves judging to the policies.
+//
+// A reader works out from a log what the model gets. Here that is seen, in each request
+// to the mock. A [Thread] finds its items there by the marks in their text, and hands
+// the list to a conversation.Conversation, which says what came, went or stayed.
 package ledger
 
 import (
@@ -7,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 )
 
@@ -17,7 +22,7 @@ type Thread struct {
 	Turns []Turn
 
 	sink    func(events.Event)
-	prompts []prompt
+	history *history
 	// running is the open turn, if any.
 	running string
 	process string
@@ -26,30 +31,15 @@ type Thread struct {
 	// restored is true from a load to the next request.
 	restored bool
 	undos    int
-	unpaired []string
-	answered []string
 }
 
 // Turn is a turn that holds a prompt.
 type Turn struct {
 	ID string
+	// Text is that of the prompt that opened it.
+	Text string
 	// Cursor resumes the thread after the turn, if the host gave one.
 	Cursor string
-}
-
-type prompt struct {
-	id, turn string
-	// form is how the model got it last time.
-	form form
-	// waiting is true until the model first gets it.
-	waiting bool
-	// steered says that it was added to a running turn.
-	steered bool
-	undone  bool
-	// unchecked is true from its undo to the next request.
-	unchecked bool
-	// view is what the client's list did with it at that undo, if the host has one.
-	view events.Kind
 }
 
 // unseen is what neither the driver nor the model can see.
@@ -60,34 +50,21 @@ var unseen = []events.Kind{
 // Start opens the account of a new thread.
 func Start(id, host, version string, sink func(events.Event)) *Thread {
 	t := &Thread{ID: id, sink: sink}
+	t.history = newHistory(t.emit)
 	t.emit(events.Event{Kind: events.ThreadStarted, Unseen: unseen, Attrs: map[string]any{"host": host, "version": version}})
 	return t
 }
 
-// Inherit makes t a fork of parent, whose kept and undone prompts it restates.
+// Inherit makes t a fork of parent, whose kept and undone items it restates.
 func (t *Thread) Inherit(parent *Thread) {
-	t.Turns, t.prompts = slices.Clone(parent.Turns), slices.Clone(parent.prompts)
-	t.answered, t.unpaired = slices.Clone(parent.answered), slices.Clone(parent.unpaired)
+	t.Turns = slices.Clone(parent.Turns)
 	t.emit(events.Event{Kind: events.ThreadForked, Ref: parent.ID})
-	for _, p := range t.prompts {
-		if p.waiting {
-			continue
-		}
-		t.about(p, events.Event{Kind: events.PromptRecorded, Reason: "inherited"})
-		if p.undone {
-			t.about(p, events.Event{Kind: events.PromptUndone, Reason: "inherited"})
-		}
-		if p.form == summarised {
-			t.about(p, events.Event{Kind: events.HistoryLeft, Reason: events.ReasonSummarised})
-		} else if p.form == absent && p.undone {
-			t.about(p, events.Event{Kind: events.HistoryLeft, Reason: "undo"})
-		}
-	}
+	t.history.inherit(parent.history)
 }
 
 // Loaded says that a process opened the thread.
 func (t *Thread) Loaded(process string) {
-	t.process, t.restored = process, len(t.prompts) > 0
+	t.process, t.restored = process, len(t.history.entries) > 0
 	t.emit(events.Event{Kind: events.ThreadLoaded, Process: process})
 }
 
@@ -101,40 +78,49 @@ func (t *Thread) Exited(clean bool, next string) {
 // Process names the process that opened the thread last.
 func (t *Thread) Process() string { return t.process }
 
-// Prompted says that the prompt started a turn.
-func (t *Thread) Prompted(id, turn string) {
+// Prompted says that a prompt with this id and text started a turn.
+func (t *Thread) Prompted(id, text, turn string) {
+	t.history.add(&entry{id: id, turn: turn, Item: mock.Item{Kind: events.Prompt, Text: text}})
+	t.startTurn(turn, text)
+}
+
+func (t *Thread) startTurn(turn, text string) {
 	t.running = turn
-	t.Turns = append(t.Turns, Turn{ID: turn})
-	t.prompts = append(t.prompts, prompt{id: id, turn: turn, waiting: true})
+	t.Turns = append(t.Turns, Turn{ID: turn, Text: text})
 	t.emit(events.Event{Kind: events.TurnStarted, Turn: turn, Process: t.process})
 }
 
 // Steered says that the host accepted the prompt for the running turn.
-func (t *Thread) Steered(id string) {
-	p := prompt{id: id, turn: t.running, waiting: true, steered: true}
-	t.prompts = append(t.prompts, p)
-	t.about(p, events.Event{Kind: events.InputAccepted})
+func (t *Thread) Steered(id string) { t.Queued(id, t.running) }
+
+// Queued says that the host accepted the prompt for a turn. If that is not the running
+// one, it starts with the first request that holds the prompt.
+func (t *Thread) Queued(id, turn string) {
+	e := &entry{id: id, turn: turn, Item: mock.Item{Kind: events.Prompt, Text: mock.PromptText(id)}, accepted: true}
+	t.history.add(e)
+	t.about(e, events.Event{Kind: events.InputAccepted})
 }
 
 // Interrupted says that the user stopped the running turn, and so gave up what still waited for it.
 func (t *Thread) Interrupted() {
-	for i := range t.prompts {
-		if p := &t.prompts[i]; p.turn == t.running {
-			t.withdraw(p)
+	for _, e := range t.history.entries {
+		if e.turn == t.running {
+			t.withdraw(e)
 		}
 	}
 }
 
-func (t *Thread) withdraw(p *prompt) {
-	if p.waiting && p.steered {
-		p.steered = false
-		t.about(*p, events.Event{Kind: events.InputWithdrawn})
+func (t *Thread) withdraw(e *entry) {
+	if e.accepted {
+		e.accepted = false
+		t.about(e, events.Event{Kind: events.InputWithdrawn})
 	}
 }
 
 // Ended says that the running turn is over.
 func (t *Thread) Ended(ok bool, cursor string) {
-	if t.settle(ok); t.running == "" {
+	t.settle(ok)
+	if t.running == "" {
 		return
 	}
 	t.emit(events.Event{Kind: events.TurnEnded, Turn: t.running, OK: ok})
@@ -147,31 +133,39 @@ func (t *Thread) Ended(ok bool, cursor string) {
 
 // Undone says that the host acknowledged an undo of the last count turns. It
 // returns the prompts that this covers.
-func (t *Thread) Undone(count int) (ids []string) {
-	undo := t.nextUndo()
-	cut := t.Turns[len(t.Turns)-count:]
-	for i := range t.prompts {
-		p := &t.prompts[i]
-		if !slices.ContainsFunc(cut, func(turn Turn) bool { return turn.ID == p.turn }) {
-			continue
+func (t *Thread) Undone(count int) []string { return t.undoneBy(t.process, count) }
+
+func (t *Thread) undoneBy(process string, count int) (prompts []string) {
+	undo, turns := t.nextUndo(), t.Turns[len(t.Turns)-count:]
+	inTurns := func(e *entry) bool {
+		return slices.ContainsFunc(turns, func(turn Turn) bool { return turn.ID == e.turn })
+	}
+	// A compaction between two turns goes with the one before it.
+	since := t.history.entries[slices.IndexFunc(t.history.entries, inTurns):]
+	cut := where(since, func(e *entry) bool { return inTurns(e) || e.turn == "" })
+	for _, e := range cut {
+		t.withdraw(e)
+	}
+	for _, e := range t.history.undo(cut, undo) {
+		if e.Kind == events.Prompt {
+			prompts = append(prompts, e.id)
 		}
-		t.withdraw(p)
-		p.undone, p.unchecked, p.waiting = true, true, false
-		t.about(*p, events.Event{Kind: events.PromptUndone, Ref: undo})
-		ids = append(ids, p.id)
 	}
 	t.Turns = t.Turns[:len(t.Turns)-count]
-	t.emit(events.Event{Kind: events.UndoAcknowledged, ID: undo, Process: t.process})
-	return ids
+	t.emit(events.Event{Kind: events.UndoAcknowledged, ID: undo, Process: process})
+	return prompts
 }
 
 // Viewed says which prompts the client's list of turns has after an undo.
 func (t *Thread) Viewed(listed []string) {
-	for i := range t.prompts {
-		if p := &t.prompts[i]; p.unchecked && slices.Contains(listed, p.id) {
-			p.view = events.ViewKept
-		} else if p.unchecked {
-			p.view = events.ViewDropped
+	shown := t.history.find(listed, latestFirst)
+	for _, e := range t.history.entries {
+		switch {
+		case !e.unchecked || e.Kind != events.Prompt:
+		case slices.Contains(shown, e):
+			e.view = events.ViewKept
+		default:
+			e.view = events.ViewDropped
 		}
 	}
 }
@@ -196,6 +190,12 @@ func (t *Thread) Resumed(cursor, refusal string) {
 	t.emit(checked)
 }
 
+// NotLoaded says that the host refused to resume the thread. Its id is the cursor that failed.
+func (t *Thread) NotLoaded(refusal string) {
+	t.history.Refuse(conversation.Cause{Reason: "refused", Detail: "the host said: " + refusal})
+	t.Resumed(t.ID, refusal)
+}
+
 // RestoreCompared is the kind of event that sets a predicted restore beside the real one.
 const RestoreCompared events.Kind = "restore.compared"
 
@@ -209,7 +209,7 @@ func (t *Thread) emit(e events.Event) {
 	t.sink(e)
 }
 
-func (t *Thread) about(p prompt, e events.Event) {
-	e.ID, e.Turn, e.Text = p.id, p.turn, mock.PromptText(p.id)
+func (t *Thread) about(prompt *entry, e events.Event) {
+	e.ID, e.Turn, e.Text = prompt.id, prompt.turn, prompt.Text
 	t.emit(e)
 }

@@ -9,53 +9,45 @@ import (
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 )
 
-// form is how a prompt is in a request.
-type form int
-
-const (
-	absent form = iota
-	summarised
-	verbatim
-)
-
-func formIn(r *mock.Request, id string) form {
-	switch {
-	case slices.Contains(r.Prompts, id):
-		return verbatim
-	case slices.Contains(r.Summarised, id):
-		return summarised
-	}
-	return absent
-}
-
 // Observe states how a request differs from the one before it.
 func (t *Thread) Observe(r *mock.Request) {
 	if r.Kind == mock.Aside {
 		return
 	}
 	t.settle(!r.Held)
-	for i := range t.prompts {
-		if p := &t.prompts[i]; p.waiting {
-			t.deliver(p, r)
-		}
-	}
+	s := newSight(fmt.Sprint("request ", r.N), t.history.in(r))
+	t.deliver(s, r)
 	if t.restored {
 		t.restored = false
 		t.emit(events.Event{Kind: events.HistoryRestored})
 	}
 	t.emit(events.Event{Kind: events.ModelRequested, ID: fmt.Sprint(r.N), Turn: t.running, Reason: string(r.Kind), Detail: Describe(r)})
-	for i := range t.prompts {
-		// A host may leave out of a compaction what it means to keep word for word.
-		if p := &t.prompts[i]; !p.waiting && (r.Kind == mock.Turn || r.Holds(p.id)) {
-			t.compare(p, r)
+	t.history.checkUndone(s)
+	if r.Kind == mock.Turn {
+		t.history.show(s)
+		t.history.checkPairs(s)
+	} else {
+		// A host may leave out of a compaction what it means to keep word for word, so nothing leaves here.
+		t.history.admit(s.held, s)
+	}
+	for _, e := range t.history.entries {
+		if e.unchecked && (r.Kind == mock.Turn || s.has(e)) {
+			t.reportView(e)
 		}
 	}
-	t.pairTools(r)
+	t.expect(r, s)
 	if r.Held {
 		t.held = r
 	} else {
 		t.answer(r)
 	}
+}
+
+func (t *Thread) reportView(e *entry) {
+	if e.view != "" {
+		t.about(e, events.Event{Kind: e.view})
+	}
+	e.unchecked, e.view = false, ""
 }
 
 // settle closes the account of the held request, if there is one.
@@ -66,80 +58,77 @@ func (t *Thread) settle(answered bool) {
 	t.held = nil
 }
 
-func (t *Thread) deliver(p *prompt, r *mock.Request) {
-	switch {
-	case r.Holds(p.id):
-		if p.steered {
-			t.about(*p, events.Event{Kind: events.InputDelivered})
+// deliver records what reaches the model for the first time, and gives up on input whose turn is over.
+func (t *Thread) deliver(s sight, r *mock.Request) {
+	for _, e := range where(s.held, func(e *entry) bool { return e.index == 0 }) {
+		if e.accepted && !slices.ContainsFunc(t.Turns, func(turn Turn) bool { return turn.ID == e.turn }) {
+			t.Ended(true, "")
+			t.startTurn(e.turn, e.Text)
 		}
-		p.waiting, p.form = false, verbatim
-		t.about(*p, events.Event{Kind: events.PromptRecorded})
-	case p.steered && p.turn != t.running && r.Kind == mock.Turn:
-		p.steered = false
-		t.about(*p, events.Event{Kind: events.InputDropped, Detail: fmt.Sprintf("its turn is over, and request %d does not hold it", r.N)})
-	}
-}
-
-func (t *Thread) compare(p *prompt, r *mock.Request) {
-	before, now := p.form, formIn(r, p.id)
-	change := func(kind events.Kind, reason string) {
-		detail := [...]string{absent: "does not hold it", summarised: "holds a summary made from it", verbatim: "holds it word for word"}[now]
-		t.about(*p, events.Event{Kind: kind, Reason: reason, Detail: fmt.Sprintf("request %d %s", r.N, detail)})
-	}
-	switch {
-	case now == absent && before == absent:
-	case now == absent && p.undone:
-		change(events.HistoryLeft, "undo")
-	case now == absent:
-		change(events.HistoryLeft, "lost")
-	case p.unchecked && before != absent:
-		change(events.HistoryStayed, "requested")
-	case now > before:
-		change(events.HistoryEntered, "requested")
-	}
-	if now == summarised && before != summarised {
-		change(events.HistoryLeft, events.ReasonSummarised)
-	}
-	if p.view != "" {
-		t.about(*p, events.Event{Kind: p.view})
-	}
-	p.form, p.unchecked, p.view = now, false, ""
-}
-
-func (t *Thread) pairTools(r *mock.Request) {
-	for _, id := range slices.Concat(r.Calls, r.Results) {
-		called, returned := slices.Contains(r.Calls, id), slices.Contains(r.Results, id)
-		switch {
-		case called != returned && r.Kind == mock.Turn && !slices.Contains(t.unpaired, id):
-			t.unpaired = append(t.unpaired, id)
-			t.emit(events.Event{Kind: events.ToolUnpaired, ID: id, Detail: fmt.Sprintf("request %d holds only one of the call and its result", r.N)})
-		case called && returned && !slices.Contains(t.answered, id):
-			t.answered = append(t.answered, id)
-			result := events.Event{Kind: events.ToolResult, ID: id, Turn: t.running, OK: true}
+		if e.accepted {
+			e.accepted = false
+			t.about(e, events.Event{Kind: events.InputDelivered})
+		}
+		if e.Kind == events.Summary {
+			t.history.reserve(e)
+			continue
+		}
+		t.history.record(e)
+		if e.Kind == events.Result {
+			result := events.Event{Kind: events.ToolResult, ID: e.Call, Turn: t.running, OK: !e.Failed}
 			if len(r.Summarised) > 0 {
 				result.Reason = "preserved"
 			}
 			t.emit(result)
 		}
 	}
+	for _, e := range t.history.entries {
+		started := slices.ContainsFunc(t.Turns, func(turn Turn) bool { return turn.ID == e.turn })
+		if e.accepted && started && e.turn != t.running && r.Kind == mock.Turn {
+			e.accepted = false
+			t.about(e, events.Event{Kind: events.InputDropped, Detail: "its turn is over, and " + s.name + " does not hold it"})
+		}
+	}
+}
+
+// expect makes the answer to a request known, so that it is found even if it was thought never to have been given.
+func (t *Thread) expect(r *mock.Request, s sight) {
+	for _, item := range r.Said() {
+		e := &entry{Item: item, id: item.IDs()[0], turn: t.running, fleeting: r.Held && r.Kind == mock.Turn}
+		if item.Kind == events.Summary {
+			e.sources = t.history.sourcesOf(s.held)
+		}
+		t.history.add(e)
+		if item.Kind == events.Call {
+			result := mock.Item{Kind: events.Result, Call: item.Call, Name: item.Name, Failed: item.Failed}
+			t.history.add(&entry{Item: result, id: mock.ResultID(item.Call), turn: t.running})
+		}
+	}
 }
 
 func (t *Thread) answer(r *mock.Request) {
-	switch answer := r.Answer; {
-	case r.Kind == mock.Compaction && t.running == "":
-		t.emit(events.Event{Kind: events.ContextCompacted, ID: answer.ID, Reason: "manual"})
-	case r.Kind == mock.Compaction:
-		t.emit(events.Event{Kind: events.ContextCompacted, ID: answer.ID, Turn: t.running, Reason: "auto"})
-	case answer.Tool != "":
-		t.emit(events.Event{Kind: events.ToolCall, ID: answer.ID, Turn: t.running, Name: answer.Tool})
-	default:
-		t.emit(events.Event{Kind: events.ReplyRecorded, Turn: t.running, Text: answer.Text})
+	for _, e := range t.history.find(mock.IDs(r.Said()), latestFirst) {
+		switch {
+		case e.Kind == events.Summary && t.running == "":
+			t.emit(events.Event{Kind: events.ContextCompacted, ID: e.id, Reason: "manual"})
+		case e.Kind == events.Summary:
+			t.emit(events.Event{Kind: events.ContextCompacted, ID: e.id, Turn: t.running, Reason: "auto"})
+		case e.Kind == events.Call:
+			t.emit(events.Event{Kind: events.ToolCall, ID: e.id, Turn: t.running, Name: e.Name})
+		case e.Kind == events.Reply:
+			t.emit(events.Event{Kind: events.ReplyRecorded, Turn: t.running, Text: e.Text})
+		}
+		if e.Kind == events.Summary {
+			t.history.reserve(e)
+		} else {
+			t.history.record(e)
+		}
 	}
 }
 
 // Describe says which prompts a request holds, as in "p1 p3 and a summary of p2".
 func Describe(r *mock.Request) string {
-	only := slices.DeleteFunc(slices.Clone(r.Summarised), func(id string) bool { return formIn(r, id) == verbatim })
+	only := slices.DeleteFunc(slices.Clone(r.Summarised), func(id string) bool { return slices.Contains(r.Prompts, id) })
 	switch {
 	case len(only) == 0:
 		return List(r.Prompts)

@@ -5,60 +5,90 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/reentry/reentry/events"
 )
 
-// messages is Anthropic's Messages API, as Claude Code uses it.
+// messages is Anthropic's Messages API.
 type messages struct{}
 
-// tool only lists the files of the empty project folder.
-func (messages) tool() string { return "Glob" }
+func (messages) callPrefix() string { return "toolu_" }
 
-func (messages) parse(body []byte) (conversation, error) {
+func (messages) parse(body []byte) (parsed, error) {
 	var request struct {
+		System   content `json:"system"`
 		Messages []struct {
 			Role    string  `json:"role"`
 			Content content `json:"content"`
 		} `json:"messages"`
 	}
-	err := json.Unmarshal(body, &request)
-	var c conversation
+	err := json.Unmarshal(body, &request, lenient)
+	sent := parsed{system: request.System.words()}
 	for _, message := range request.Messages {
-		for _, p := range message.Content {
-			switch {
-			case p.Type == "tool_use":
-				c.calls = append(c.calls, p.ID)
-			case p.Type == "tool_result":
-				c.results = append(c.results, p.ToolUseID)
-			case message.Role == "user":
-				c.texts = append(c.texts, p.Text)
+		for i, block := range message.Content {
+			// Neighbouring prompts share a message, so each block of text counts as one, with the images after it.
+			if last := len(sent.items) - 1; block.isMedia() && i > 0 && sent.items[last].Kind == events.Prompt {
+				sent.items[last].Text += "\n" + block.words()
+				continue
 			}
+			sent.items = append(sent.items, blockItem(message.Role, block))
 		}
 	}
-	// The wording of the request for a summary changes, but it has to name the tag that it expects back.
-	c.summarise = len(c.texts) > 0 && strings.Contains(c.texts[len(c.texts)-1], "<summary>")
-	return c, err
+	return sent, err
 }
 
-func (messages) write(w http.ResponseWriter, request Request, sent conversation) error {
+func blockItem(role string, block part) Item {
+	switch block.Type {
+	case "tool_use":
+		return Item{Kind: events.Call, Call: block.ID, Name: block.Name, Text: canonical(block.Input)}
+	case "tool_result":
+		return Item{Kind: events.Result, Call: block.ToolUseID, Text: block.Content.words()}
+	case "thinking", "redacted_thinking":
+		return Item{Kind: events.Reasoning, Text: strings.TrimSpace(block.Thinking + "\n" + block.Signature + block.Data)}
+	}
+	return Item{Kind: kindOfRole(role), Text: block.words()}
+}
+
+func kindOfRole(role string) events.ItemKind {
+	switch role {
+	case "user":
+		return events.Prompt
+	case "assistant":
+		return events.Reply
+	}
+	return events.Instruction
+}
+
+func (messages) write(w http.ResponseWriter, request Request, _ bool) error {
 	answer := request.Answer
-	if sent.summarise {
+	if request.Kind == Compaction {
 		answer.Text = "<summary>" + answer.Text + "</summary>"
 	}
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": answer.Text}, "end_turn"
-	if answer.Tool != "" {
-		block = object{"type": "tool_use", "id": answer.ID, "name": answer.Tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": `{"pattern":"*"}`}, "tool_use"
-	}
 	usage := object{"input_tokens": answer.Tokens, "output_tokens": 5}
+	all := []object{{"type": "message_start", "message": object{
+		"id": "msg_" + answer.ID, "type": "message", "role": "assistant", "model": "mock", "content": []object{}, "usage": usage,
+	}}}
+	index, stop := 0, "end_turn"
+	addBlock := func(block object, deltas ...object) {
+		all = append(all, object{"type": "content_block_start", "index": index, "content_block": block})
+		for _, delta := range deltas {
+			all = append(all, object{"type": "content_block_delta", "index": index, "delta": delta})
+		}
+		all = append(all, object{"type": "content_block_stop", "index": index})
+		index++
+	}
+	if answer.Reasoning != "" {
+		addBlock(object{"type": "thinking", "thinking": "", "signature": ""},
+			object{"type": "thinking_delta", "thinking": answer.Reasoning}, object{"type": "signature_delta", "signature": signature(answer)})
+	}
+	if answer.Text != "" {
+		addBlock(object{"type": "text", "text": ""}, object{"type": "text_delta", "text": answer.Text})
+	}
+	for _, call := range answer.Calls {
+		addBlock(object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": object{}},
+			object{"type": "input_json_delta", "partial_json": call.arguments()})
+		stop = "tool_use"
+	}
 	w.Header().Set("Request-Id", "req_"+answer.ID)
-	return stream(w,
-		object{"type": "message_start", "message": object{
-			"id": "msg_" + answer.ID, "type": "message", "role": "assistant", "model": "mock", "content": []object{}, "usage": usage,
-		}},
-		object{"type": "content_block_start", "index": 0, "content_block": block},
-		object{"type": "content_block_delta", "index": 0, "delta": delta},
-		object{"type": "content_block_stop", "index": 0},
-		object{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage},
-		object{"type": "message_stop"},
-	)
+	return stream(w, append(all, object{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage}, object{"type": "message_stop"})...)
 }

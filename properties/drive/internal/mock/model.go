@@ -13,81 +13,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-)
-
-// Kind says what a request is for.
-type Kind string
-
-// The kinds of request.
-const (
-	Turn       Kind = "turn"
-	Compaction Kind = "compaction"
-	// Aside is a side request, or a late one from a turn that is over.
-	Aside Kind = "aside"
-)
-
-// Request is one call to the model.
-type Request struct {
-	N    int       `json:"n"`
-	Time time.Time `json:"ts"`
-	Kind Kind      `json:"kind"`
-	// Prompts has the ids of the prompts that it holds word for word, in order.
-	Prompts []string `json:"prompts"`
-	// Summarised has those that the summaries in it were made from.
-	Summarised []string `json:"summarised"`
-	// Calls and Results have the ids of the tool calls and tool results in it.
-	Calls   []string `json:"-"`
-	Results []string `json:"-"`
-	// Held says that the answer waited for a later step, and so may never have been given.
-	Held bool `json:"held,omitzero"`
-	// Answer is what the model says to it.
-	Answer Answer         `json:"answer"`
-	Path   string         `json:"path"`
-	Body   jsontext.Value `json:"body"`
-}
-
-// Holds says whether the prompt reached the model in any form.
-func (r *Request) Holds(prompt string) bool {
-	return slices.Contains(r.Prompts, prompt) || slices.Contains(r.Summarised, prompt)
-}
-
-// Answer is a text or a tool call.
-type Answer struct {
-	// ID names the reply, the summary or the call.
-	ID   string `json:"id"`
-	Text string `json:"text,omitzero"`
-	Tool string `json:"tool,omitzero"`
-	// Tokens is the size that the model reports for the request.
-	Tokens int `json:"tokens"`
-}
-
-// Script says how the model behaves during one turn.
-type Script struct {
-	// Prompt is the id of the prompt that starts the turn, if one does.
-	Prompt string
-	// Tool makes the first answer a harmless tool call.
-	Tool bool
-	// Overflow makes the first answer report a context that is nearly full.
-	Overflow bool
-	// Hold, if set, is called for each request of the turn, which then gets no answer until Release.
-	Hold func()
-}
-
-// The sizes that the model reports. Adapters set their agent's limit between the two.
-const (
-	usualTokens    = 100
-	overflowTokens = 185_000
+	"github.com/reentry/reentry/events"
 )
 
 // Model is a running mock.
 type Model struct {
 	// URL is where it listens, without a path.
-	URL    string
-	server *http.Server
+	URL     string
+	server  *http.Server
+	dialect Dialect
 
-	mu       sync.Mutex
-	script   Script
+	mu     sync.Mutex
+	script Script
+	// opened says that the script's prompt has come, so that later requests belong to its turn without it.
+	opened   bool
 	released chan struct{}
 	requests []Request
 	// sources has the prompts that each summary was made from.
@@ -95,12 +34,12 @@ type Model struct {
 }
 
 // Start listens on a free loopback port.
-func Start() (*Model, error) {
+func Start(dialect Dialect) (*Model, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("the mock model cannot listen on loopback: %w", err)
 	}
-	m := &Model{URL: "http://" + listener.Addr().String(), released: make(chan struct{}), sources: map[string][]string{}}
+	m := &Model{URL: "http://" + listener.Addr().String(), dialect: dialect, released: make(chan struct{}), sources: map[string][]string{}}
 	routes := http.NewServeMux()
 	routes.Handle("POST /v1/responses", m.handler(responses{}))
 	routes.Handle("POST /v1/responses/compact", m.handler(responses{endpoint: true}))
@@ -117,7 +56,7 @@ func (m *Model) Close() error { return m.server.Close() }
 func (m *Model) Play(script Script) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.script = script
+	m.script, m.opened = script, false
 }
 
 // Release answers the requests that are held, and holds no more.
@@ -138,33 +77,32 @@ func (m *Model) Requests() []Request {
 
 // api is the wire format of one vendor.
 type api interface {
-	parse(body []byte) (conversation, error)
-	// tool names the tool that the model calls.
-	tool() string
-	write(w http.ResponseWriter, request Request, sent conversation) error
+	parse(body []byte) (parsed, error)
+	// callPrefix is how the vendor's ids of tool calls start.
+	callPrefix() string
+	write(w http.ResponseWriter, request Request, opaque bool) error
 }
 
-// conversation is what a request holds, whatever its format.
-type conversation struct {
-	// texts are the user's messages, and the summaries that stand in for them.
-	texts          []string
-	calls, results []string
-	summarise      bool
-	// opaque asks for the summary as an encrypted item instead of a reply.
+// parsed is what a request holds, whatever its format.
+type parsed struct {
+	system string
+	items  []Item
+	// opaque asks for a summary, as an encrypted item instead of a reply.
 	opaque bool
 }
 
-const maxBody = 16 << 20
+// maxBody is far above what any model takes.
+const maxBody = 256 << 20
 
 func (m *Model) handler(format api) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, readErr := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 		sent, parseErr := format.parse(body)
 		if err := errors.Join(readErr, parseErr); err != nil {
-			http.Error(w, "the mock model cannot read this request: "+err.Error(), http.StatusBadRequest)
+			refuse(w, http.StatusBadRequest, "the mock model cannot read this request: "+err.Error())
 			return
 		}
-		request, held := m.record(Request{Path: r.URL.Path, Body: body}, sent, format.tool())
+		request, held := m.record(Request{Path: r.URL.Path, Body: body}, sent, format.callPrefix())
 		if held != nil {
 			select {
 			case <-held:
@@ -172,32 +110,34 @@ func (m *Model) handler(format api) http.HandlerFunc {
 				return
 			}
 		}
-		_ = format.write(w, request, sent) // An agent that hung up is no fault of the mock.
+		if status := request.Answer.Status; status != 0 {
+			refuse(w, status, "The mock model was told to fail.")
+			return
+		}
+		_ = format.write(w, request, sent.opaque) // An agent that hung up is no fault of the mock.
 	}
 }
 
 // record decides the answer. If that has to wait, it returns the channel to wait on.
-func (m *Model) record(r Request, sent conversation, tool string) (Request, <-chan struct{}) {
+func (m *Model) record(r Request, sent parsed, callPrefix string) (Request, <-chan struct{}) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	text := strings.Join(sent.texts, "\n")
 	r.N, r.Time = len(m.requests)+1, time.Now().UTC()
-	r.Prompts, r.Calls, r.Results = PromptsIn(text), sent.calls, sent.results
-	for _, summary := range marks(summaryMark, text) {
-		r.Summarised = union(r.Summarised, m.sources[summary])
+	for _, item := range sent.items {
+		r.Context = append(r.Context, m.dialect.Sort(item)...)
 	}
+	r.Prompts, r.Summarised = PromptsIn(textOf(r.Context, events.Prompt)), m.sourcesOf(r.Context)
 
-	r.Answer = Answer{ID: fmt.Sprint("r", r.N), Text: fmt.Sprintf("Reply %d.", r.N), Tokens: usualTokens}
-	switch {
-	case sent.summarise:
-		r.Kind, r.Answer.ID = Compaction, fmt.Sprint("s", r.N)
-		r.Answer.Text = summaryText(r.Answer.ID)
-		m.sources[r.Answer.ID] = union(r.Summarised, r.Prompts)
-	case r.Holds(m.script.Prompt) && strings.Contains(string(r.Body), Instructions):
-		r.Kind = Turn
-		m.script.shape(&r.Answer, tool)
-	default:
-		r.Kind = Aside
+	switch r.Kind = m.kindOf(&r, sent); r.Kind {
+	case Compaction:
+		id := fmt.Sprint("s", r.N)
+		r.Answer = Answer{ID: id, Text: summaryText(id), Tokens: usualTokens}
+		m.sources[id] = union(r.Summarised, r.Prompts)
+	case Turn:
+		m.opened = true
+		r.Answer = m.nextMove().answer(r.N, callPrefix)
+	case Aside:
+		r.Answer = Move{}.answer(r.N, callPrefix)
 	}
 	// A compaction that the agent starts by itself within a turn is not held.
 	r.Held = m.script.Hold != nil && (r.Kind == Turn || r.Kind == Compaction && m.script.Prompt == "")
@@ -209,15 +149,48 @@ func (m *Model) record(r Request, sent conversation, tool string) (Request, <-ch
 	return r, m.released
 }
 
-// shape applies what the script says about the turn's first answer.
-func (s *Script) shape(answer *Answer, tool string) {
-	if s.Tool {
-		answer.ID, answer.Text, answer.Tool = "call_"+answer.ID, "", tool
+func (m *Model) kindOf(r *Request, sent parsed) Kind {
+	var last string
+	for _, item := range sent.items {
+		if item.Kind == events.Prompt {
+			last = item.Text
+		}
 	}
-	if s.Overflow {
-		answer.Tokens = overflowTokens
+	prompts := textOf(r.Context, events.Prompt)
+	switch {
+	case sent.opaque || m.dialect.AsksForSummary(sent.system, last):
+		return Compaction
+	case m.script.Prompt == "" || !strings.Contains(string(r.Body), Instructions) || strings.Contains(prompts, Errand):
+		return Aside
+	case m.opened || strings.Contains(prompts, m.script.Prompt) || slices.ContainsFunc(PromptsIn(m.script.Prompt), r.Holds):
+		return Turn
 	}
-	s.Tool, s.Overflow = false, false
+	return Aside
+}
+
+func (m *Model) nextMove() (move Move) {
+	if len(m.script.Moves) > 0 {
+		move, m.script.Moves = m.script.Moves[0], m.script.Moves[1:]
+	}
+	return move
+}
+
+// sourcesOf also looks in prompts, since a host may quote a summary in its request for the next.
+func (m *Model) sourcesOf(items []Item) (prompts []string) {
+	for _, summary := range marks('s', textOf(items, events.Summary, events.Prompt)) {
+		prompts = union(prompts, m.sources[summary])
+	}
+	return prompts
+}
+
+func textOf(items []Item, kinds ...events.ItemKind) string {
+	var text strings.Builder
+	for _, item := range items {
+		if slices.Contains(kinds, item.Kind) {
+			text.WriteString(item.Text + "\n")
+		}
+	}
+	return text.String()
 }
 
 func union(a, b []string) []string {

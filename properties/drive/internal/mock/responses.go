@@ -1,80 +1,120 @@
 package mock
 
 import (
+	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/reentry/reentry/events"
 )
 
-// CompactPrompt is what Codex is configured to send when it wants a summary.
-const CompactPrompt = "Summarize the conversation."
-
-// responses is OpenAI's Responses API, as Codex uses it.
+// responses is OpenAI's Responses API.
 type responses struct {
 	// endpoint is true for /responses/compact, which answers with the new history.
 	endpoint bool
 }
 
-func (responses) tool() string { return "exec_command" }
+func (responses) callPrefix() string { return "call_" }
 
-func (a responses) parse(body []byte) (conversation, error) {
-	var request struct {
-		Input []struct {
-			Type      string  `json:"type"`
-			Role      string  `json:"role"`
-			Content   content `json:"content"`
-			CallID    string  `json:"call_id"`
-			Encrypted string  `json:"encrypted_content"`
-		} `json:"input"`
-	}
-	err := json.Unmarshal(body, &request)
-	var c conversation
-	for _, item := range request.Input {
-		switch {
-		case item.Type == "function_call":
-			c.calls = append(c.calls, item.CallID)
-		case item.Type == "function_call_output" && item.CallID != "":
-			c.results = append(c.results, item.CallID)
-		case item.Type == "compaction":
-			c.texts = append(c.texts, item.Encrypted)
-		case item.Type == "compaction_trigger":
-			c.opaque = true
-		case item.Role == "user":
-			for _, p := range item.Content {
-				c.texts = append(c.texts, p.Text)
-			}
-		}
-	}
-	c.opaque = c.opaque || a.endpoint
-	c.summarise = c.opaque || len(c.texts) > 0 && c.texts[len(c.texts)-1] == CompactPrompt
-	return c, err
+// inputItem is an element of a request's input, of any type.
+type inputItem struct {
+	Type    string  `json:"type"`
+	Role    string  `json:"role"`
+	Content content `json:"content"`
+
+	Summary   content `json:"summary"`
+	Encrypted string  `json:"encrypted_content"`
+
+	CallID    string  `json:"call_id"`
+	Name      string  `json:"name"`
+	Arguments content `json:"arguments"`
+	Input     content `json:"input"`
+	Output    content `json:"output"`
 }
 
-func (a responses) write(w http.ResponseWriter, request Request, sent conversation) error {
-	answer := request.Answer
-	item := responsesMessage("assistant", "output_text", answer.Text)
-	item["id"] = "msg_" + answer.ID
+func (a responses) parse(body []byte) (parsed, error) {
+	var request struct {
+		Instructions string      `json:"instructions"`
+		Input        []inputItem `json:"input"`
+	}
+	err := json.Unmarshal(body, &request, lenient)
+	sent := parsed{system: request.Instructions, opaque: a.endpoint}
+	for _, input := range request.Input {
+		sent.opaque = sent.opaque || input.Type == "compaction_trigger"
+		sent.items = append(sent.items, input.items()...)
+	}
+	return sent, err
+}
+
+func (in inputItem) items() []Item {
 	switch {
-	case sent.opaque:
-		item = object{"type": "compaction", "encrypted_content": answer.Text}
-	case answer.Tool != "":
-		item = object{"type": "function_call", "name": answer.Tool, "call_id": answer.ID, "arguments": `{"cmd":"echo ok"}`}
+	case in.Type == "compaction":
+		return []Item{{Kind: events.Summary, Text: in.Encrypted}}
+	case in.Type == "reasoning":
+		return []Item{{Kind: events.Reasoning, Text: strings.TrimSpace(in.Summary.words() + "\n" + in.Encrypted)}}
+	case in.CallID != "" && strings.HasSuffix(in.Type, "_output"):
+		return []Item{{Kind: events.Result, Call: in.CallID, Text: in.Output.words()}}
+	case in.CallID != "":
+		return []Item{{Kind: events.Call, Call: in.CallID, Name: in.Name, Text: canonical([]byte(cmp.Or(in.Arguments.words(), in.Input.words())))}}
+	case in.Role == "assistant":
+		var replies []Item
+		for _, block := range in.Content {
+			replies = append(replies, Item{Kind: events.Reply, Text: block.words()})
+		}
+		return replies
+	case in.Role != "" && in.Content != nil:
+		return []Item{{Kind: kindOfRole(in.Role), Text: in.Content.words()}}
+	}
+	return nil
+}
+
+func (a responses) write(w http.ResponseWriter, request Request, opaque bool) error {
+	answer := request.Answer
+	output := outputOf(answer)
+	if opaque {
+		output = []object{{"type": "compaction", "encrypted_content": answer.Text}}
 	}
 	if a.endpoint {
 		var history []object
-		for _, id := range request.Prompts {
-			history = append(history, responsesMessage("user", "input_text", PromptText(id)))
+		for _, item := range request.Context {
+			if item.Kind == events.Prompt {
+				history = append(history, responsesMessage("user", "input_text", item.Text))
+			}
 		}
 		w.Header().Set("Content-Type", "application/json")
-		return json.MarshalWrite(w, object{"output": append(history, item)})
+		return json.MarshalWrite(w, object{"output": append(history, output...)})
 	}
 	id := "resp_" + answer.ID
+	all := []object{{"type": "response.created", "response": object{"id": id}}}
+	for _, item := range output {
+		all = append(all, object{"type": "response.output_item.done", "item": item})
+	}
 	usage := object{"input_tokens": answer.Tokens, "output_tokens": 5, "total_tokens": answer.Tokens + 5}
-	return stream(w,
-		object{"type": "response.created", "response": object{"id": id}},
-		object{"type": "response.output_item.done", "item": item},
-		object{"type": "response.completed", "response": object{"id": id, "usage": usage}},
-	)
+	return stream(w, append(all, object{"type": "response.completed", "response": object{"id": id, "usage": usage}})...)
+}
+
+func outputOf(answer Answer) (output []object) {
+	if answer.Reasoning != "" {
+		output = append(output, object{
+			"type": "reasoning", "id": "rs_" + answer.ID, "encrypted_content": signature(answer),
+			"summary": []object{{"type": "summary_text", "text": answer.Reasoning}},
+		})
+	}
+	if answer.Text != "" {
+		reply := responsesMessage("assistant", "output_text", answer.Text)
+		reply["id"] = "msg_" + answer.ID
+		output = append(output, reply)
+	}
+	for _, call := range answer.Calls {
+		item := object{"type": "function_call", "name": call.Name, "call_id": call.ID, "arguments": call.arguments()}
+		if call.Namespace != "" {
+			item["namespace"] = call.Namespace
+		}
+		output = append(output, item)
+	}
+	return output
 }
 
 func responsesMessage(role, partType, text string) object {

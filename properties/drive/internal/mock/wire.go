@@ -1,32 +1,86 @@
 package mock
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // object is JSON that the mock writes.
 type object = map[string]any
 
+// lenient reads what a rewritten log can put into a request, such as half of a surrogate pair.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 // part is one block of a message's content, in either API.
 type part struct {
-	Type      string `json:"type"`
-	Text      string `json:"text"`
-	ID        string `json:"id"`
-	ToolUseID string `json:"tool_use_id"`
+	Type string `json:"type"`
+	Text string `json:"text"`
+
+	Thinking  string `json:"thinking"`
+	Signature string `json:"signature"`
+	Data      string `json:"data"`
+	Encrypted string `json:"encrypted_content"`
+
+	ID        string         `json:"id"`
+	Name      string         `json:"name"`
+	Input     jsontext.Value `json:"input"`
+	ToolUseID string         `json:"tool_use_id"`
+	Content   content        `json:"content"`
+
+	Source   jsontext.Value `json:"source"`
+	ImageURL string         `json:"image_url"`
 }
 
-// content is a list of parts, or a string that stands for one text part.
+func (p part) isMedia() bool { return p.Source != nil || p.ImageURL != "" }
+
+// words returns the part's text, or a stand-in that changes whenever its data does.
+func (p part) words() string {
+	if p.isMedia() {
+		digest := sha256.Sum256([]byte(canonical(p.Source) + p.ImageURL))
+		return fmt.Sprintf("[image %x]", digest[:4])
+	}
+	return cmp.Or(p.Text, p.Encrypted)
+}
+
+// content is a list of parts. Any other JSON stands for one text part.
 type content []part
 
 func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*c = content{{Type: "text"}}
-		return json.Unmarshal(data, &(*c)[0].Text)
+	if json.Unmarshal(data, (*[]part)(c), lenient) == nil {
+		return nil
 	}
-	return json.Unmarshal(data, (*[]part)(c))
+	*c = content{{Type: "text", Text: string(data)}}
+	if data[0] == '"' {
+		return json.Unmarshal(data, &(*c)[0].Text, lenient)
+	}
+	return nil
+}
+
+func (c content) words() string {
+	var all []string
+	for _, p := range c {
+		all = append(all, p.words())
+	}
+	return strings.Join(all, "\n")
+}
+
+// canonical gives JSON that means the same one spelling. Anything else stays as it is.
+func canonical(value jsontext.Value) string {
+	value = value.Clone()
+	_ = value.Canonicalize()
+	return string(value)
+}
+
+// signature is what the model seals its reasoning with.
+func signature(answer Answer) string {
+	return base64.StdEncoding.EncodeToString([]byte("the signature of " + answer.Reasoning))
 }
 
 // stream writes server-sent events, each named after its type.
@@ -42,4 +96,20 @@ func stream(w http.ResponseWriter, events ...object) error {
 		}
 	}
 	return nil
+}
+
+// refuse writes an error in a shape that the clients of both APIs read.
+func refuse(w http.ResponseWriter, status int, message string) {
+	kind := "invalid_request_error"
+	if status >= http.StatusInternalServerError {
+		kind = "api_error"
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, object{"type": "error", "error": object{"type": kind, "message": message}}, lenient)
+}
+
+func (c Call) arguments() string {
+	text, _ := json.Marshal(c.Arguments, json.Deterministic(true)) // They are plain values that an adapter wrote.
+	return string(text)
 }

@@ -4,10 +4,9 @@ package sandbox
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 )
 
@@ -38,6 +37,10 @@ func New(proxy string, patience time.Duration) (*Box, error) {
 	if root, err = filepath.Abs(root); err != nil {
 		return nil, err
 	}
+	// Hosts name folders after the path that they see, which has no links.
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return nil, err
+	}
 	b := &Box{root: root, Home: filepath.Join(root, "home"), Project: filepath.Join(root, "project"), patience: patience}
 	temp := filepath.Join(root, "tmp")
 	for _, dir := range []string{b.Home, b.Project, temp} {
@@ -65,6 +68,9 @@ func (b *Box) Setenv(value string, names ...string) {
 	}
 }
 
+// Env returns the environment of the box's processes.
+func (b *Box) Env() []string { return slices.Clone(b.env) }
+
 // Journal returns every line sent to or received from a process so far, in the
 // envelope that `reentry record` writes.
 func (b *Box) Journal() []byte { return b.journal.bytes() }
@@ -80,22 +86,6 @@ func (b *Box) Stderr() []byte {
 
 // Last returns the process that was started last.
 func (b *Box) Last() *Process { return b.processes[len(b.processes)-1] }
-
-// Logs reads the JSON Lines files under dir, by their paths in it.
-func Logs(dir string) (map[string][]byte, error) {
-	logs := map[string][]byte{}
-	folder := os.DirFS(dir)
-	err := fs.WalkDir(folder, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(path, ".jsonl") {
-			logs[path], err = fs.ReadFile(folder, path)
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		return err
-	})
-	return logs, err
-}
 
 // KillAll ends every process of the box, and waits until they are gone.
 func (b *Box) KillAll() {

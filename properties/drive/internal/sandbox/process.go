@@ -105,7 +105,8 @@ func (p *Process) Send(message any) error {
 	return nil
 }
 
-var errExited = errors.New("exited")
+// ErrExited is in the error of a wait for a process that ended first.
+var ErrExited = errors.New("exited")
 
 // each passes lines to visit until it is done. The box's patience covers the whole
 // wait, so a process that chatters without answering runs out of it too.
@@ -120,7 +121,7 @@ func (p *Process) each(ctx context.Context, awaited string, visit func(line []by
 			return p.Errorf("hangs: %s did not come within %s", awaited, p.box.patience)
 		case line, ok := <-p.lines:
 			if !ok {
-				return p.Errorf("%w (%s) before %s", errExited, p.cmd.ProcessState, awaited)
+				return p.Errorf("%w (%s) before %s", ErrExited, p.cmd.ProcessState, awaited)
 			}
 			if done, err := visit(line); done || err != nil {
 				return err
@@ -166,7 +167,7 @@ func (p *Process) finish(ctx context.Context, awaited string) (string, error) {
 		_, err := output.Write(append(line, '\n'))
 		return false, err
 	})
-	if errors.Is(err, errExited) {
+	if errors.Is(err, ErrExited) {
 		err = nil
 	}
 	return output.String(), err
@@ -188,3 +189,6 @@ func (p *Process) Errorf(format string, args ...any) error {
 	p.Kill() // Until it is gone, some of what it wrote may be unread.
 	return p.stderr.Explain(fmt.Errorf("%s %w", p.cmd.Path, fmt.Errorf(format, args...)))
 }
+
+// Stderr returns the end of what the process wrote to its standard error.
+func (p *Process) Stderr() string { return p.stderr.String() }

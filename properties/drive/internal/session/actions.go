@@ -1,204 +1,114 @@
 package session
 
 import (
-	"cmp"
-	"errors"
 	"slices"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
-	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/internal/explore"
 )
 
-// action is one thing that a user, or fate, can do to a thread.
-type action struct {
-	name string
-	// arg names its argument, if it has one, and choices lists the values of that.
-	arg     string
-	choices []string
-	fault   bool
-	// weight is how likely it is beside the others that are enabled.
-	weight float64
-	// enabled and take get "" as the choice of an action that has no argument.
-	enabled func(s *Session, choice string) bool
-	take    func(s *Session, choice string) error
+// Actions lists them all. A replay file names them, so none may change its name or its meaning.
+var Actions = slices.Concat(turnActions, shapingActions, historyActions, processActions)
+
+var turnActions = []Action{
+	{Name: "prompt", weight: 6, enabled: when((*Session).idle), take: plain((*Session).plainTurn)},
+	{
+		Name: "begin", Arg: "what", Choices: []string{"turn", "compaction"}, Needs: []string{"finish"},
+		weight: 1.5, enabled: (*Session).canBegin, take: (*Session).begin, simpler: instead("prompt"),
+		intent: byChoice(map[string][]string{"compaction": {"compact"}}),
+	},
+	{
+		Name: "steer", Needs: []string{"begin", "finish"}, Ability: agent.Steer,
+		weight: 4, enabled: when((*Session).inTurn), take: plain((*Session).steer), intent: means("steer"),
+	},
+	{Name: "finish", Needs: []string{"begin"}, weight: 4, enabled: when((*Session).busy), take: plain((*Session).finish)},
+	{
+		Name: "interrupt", Needs: []string{"begin"}, fault: true,
+		weight: 2, enabled: when((*Session).busy), take: plain((*Session).interrupt), simpler: instead("finish"), intent: means("interrupt"),
+	},
+}
+
+var shapingActions = []Action{
+	shaping(Action{Name: "tool", take: plain((*Session).callTool)}),
+	shaping(Action{
+		Name: "long", Arg: "what", Choices: []string{"result", "reply", "prompt"},
+		weight: 0.5, take: (*Session).long, simpler: instead("prompt", "tool"),
+	}),
+	shaping(Action{Name: "parallel-tools", take: plain((*Session).callInParallel), simpler: instead("prompt", "tool")}),
+	shaping(Action{Name: "failed-tool", take: plain((*Session).callInVain), simpler: instead("prompt", "tool")}),
+	shaping(Action{Name: "reasoning", take: plain((*Session).reason), simpler: instead("prompt", "tool")}),
+	shaping(Action{Name: "api-error", Arg: "then", Choices: []string{"retried", "fatal"}, take: (*Session).failRequest}),
+	shaping(Action{Name: "repeat", enabled: when((*Session).canRepeat), take: plain((*Session).repeat)}),
+	shaping(Action{Name: "parts", take: plain((*Session).sendParts)}),
+	shaping(Action{Name: "image", Arg: "in", Choices: []string{"prompt", "result"}, take: (*Session).sendImage}),
+	shaping(Action{Name: "subagent", Ability: agent.Delegate, take: plain((*Session).delegate), simpler: instead("prompt", "tool")}),
+	shaping(Action{
+		Name: "queue", Arg: "for", Choices: []string{"next-turn", "this-turn"}, take: (*Session).queue,
+		intent: byChoice(map[string][]string{"this-turn": {"steer"}}),
+	}),
 }
 
 // counts are the numbers of turns that one action can take back.
 var counts = []string{"1", "2", "3"}
 
-var actions = []action{
-	{name: "prompt", weight: 6, enabled: when((*Session).idle), take: turn(mock.Script{})},
-	{name: "tool", weight: 0.5, enabled: when((*Session).idle), take: turn(mock.Script{Tool: true})},
+var historyActions = []Action{
+	{Name: "compact", weight: 1.5, enabled: when((*Session).resting), take: plain((*Session).compact), intent: means("compact")},
 	{
-		name: "begin", arg: "what", choices: []string{"turn", "compaction"},
-		weight: 1.5, enabled: (*Session).canBegin, take: (*Session).begin,
-	},
-	{name: "steer", weight: 4, enabled: when((*Session).inTurn), take: plain((*Session).steer)},
-	{name: "finish", weight: 4, enabled: when((*Session).busy), take: plain((*Session).finish)},
-	{name: "interrupt", weight: 2, fault: true, enabled: when((*Session).busy), take: plain((*Session).interrupt)},
-	{name: "compact", weight: 1.5, enabled: when((*Session).resting), take: plain((*Session).compact)},
-	{
-		name: "auto-compact", arg: "when", choices: []string{"next-turn", "mid-turn"},
-		weight: 1, enabled: when((*Session).idle), take: (*Session).overflow,
+		Name: "auto-compact", Arg: "when", Choices: []string{"next-turn", "mid-turn"},
+		weight: 1, enabled: when((*Session).idle), take: (*Session).overflow, simpler: instead("prompt", "compact"), intent: means("compact"),
 	},
 	{
-		name: "undo", arg: "turns", choices: counts,
-		weight: 4, enabled: counted((*Session).canUndo), take: counted((*Session).undo),
+		Name: "undo", Arg: "turns", Choices: counts, Ability: agent.Undo,
+		weight: 4, enabled: counted((*Session).canUndo), take: counted((*Session).undo), simpler: oneLess("undo"), intent: means("undo"),
 	},
 	{
-		name: "resume-at", arg: "back", choices: counts,
-		weight: 2, enabled: counted((*Session).canResumeAt), take: counted((*Session).resumeAt),
+		Name: "resume-at", Arg: "back", Choices: counts, Ability: agent.Cursors,
+		weight: 2, enabled: counted((*Session).canResumeAt), take: counted((*Session).resumeAt), simpler: oneLess("resume-at"), intent: means("resume-at"),
 	},
 	{
-		name: "inject", arg: "role", choices: []string{"user", "developer"},
-		weight: 0.5, enabled: when((*Session).resting), take: (*Session).inject,
+		Name: "inject", Arg: "role", Choices: []string{"user", "developer"}, Ability: agent.Inject,
+		weight: 0.5, enabled: when((*Session).resting), take: (*Session).inject, intent: means("inject"),
 	},
-	{name: "fork", weight: 0.5, enabled: when((*Session).resting), take: plain((*Session).fork)},
-	{name: "switch", weight: 0.5, enabled: when((*Session).forked), take: plain((*Session).switchThread)},
-	{name: "restart", weight: 0.7, enabled: when((*Session).resting), take: plain((*Session).restart)},
-	{name: "kill", weight: 0.7, fault: true, enabled: when((*Session).stored), take: plain((*Session).kill)},
+}
+
+var processActions = []Action{
+	{Name: "fork", weight: 0.5, enabled: when((*Session).resting), take: plain((*Session).fork), simpler: instead("restart", "prompt"), intent: means("fork")},
 	{
-		name: "second-process", arg: "does", choices: []string{"prompt", "undo"},
-		weight: 0.3, fault: true, enabled: (*Session).canIntrude, take: (*Session).intrude,
+		Name: "switch", Needs: []string{"fork"},
+		weight: 0.5, enabled: when((*Session).forked), take: plain((*Session).switchThread), simpler: instead("restart"), intent: means("switch"),
 	},
-	// Every run closes with these two, when it has the most to lose.
-	{name: "upgrade", weight: 0.3, enabled: when((*Session).upgradable), take: plain((*Session).upgrade)},
-	{name: "migrate", weight: 4, enabled: when((*Session).migratable), take: plain((*Session).migrate)},
+	{Name: "restart", weight: 0.7, enabled: when((*Session).resting), take: plain((*Session).restart)},
+	{Name: "kill", fault: true, weight: 0.7, enabled: when((*Session).stored), take: plain((*Session).kill), simpler: instead("restart"), intent: means("kill")},
+	{
+		Name: "second-process", Arg: "does", Choices: []string{"prompt", "undo"}, Ability: agent.Share, fault: true,
+		weight: 0.3, enabled: (*Session).canIntrude, take: (*Session).intrude, simpler: instead("prompt", "compact"),
+		intent: byChoice(map[string][]string{"prompt": {"second-process"}, "undo": {"second-process", "undo"}}),
+	},
+	// Every run closes with those below, when it has the most to lose.
+	{
+		Name: "upgrade", Given: SecondBuild,
+		weight: 0.3, enabled: when((*Session).upgradable), take: plain((*Session).upgrade), simpler: instead("restart"), intent: means("upgrade"),
+	},
+	{
+		Name: "migrate", Needs: []string{"upgrade"}, Ability: agent.Migrate, Given: SecondBuild,
+		weight: 4, enabled: when((*Session).migratable), take: plain((*Session).migrate), simpler: instead("restart"), intent: means("migrate"),
+	},
+	{Name: "trim", Given: Trimmer, weight: 1.5, enabled: when((*Session).trimmable), take: plain((*Session).trim), intent: means("trim")},
 }
 
-// Weights says how likely each action is.
-func Weights() map[string]float64 {
-	weights := map[string]float64{}
-	for _, a := range actions {
-		weights[a.name] = a.weight
+// shaping fills in what the actions share that add one turn of a certain shape.
+func shaping(a Action) Action {
+	a.shapes = true
+	if a.weight == 0 {
+		a.weight = 0.25
 	}
-	return weights
-}
-
-// Enabled lists the actions that can be taken now.
-func (s *Session) Enabled() (enabled []explore.Action) {
-	for _, a := range actions {
-		if s.client == nil || !s.allows(a.name) {
-			continue
-		}
-		if a.choices == nil && a.enabled(s, "") {
-			enabled = append(enabled, explore.Action{Name: a.name, Fault: a.fault})
-		}
-		for _, choice := range a.choices {
-			if a.enabled(s, choice) {
-				enabled = append(enabled, explore.Action{Name: a.name, Args: []string{choice}, Fault: a.fault})
-			}
-		}
+	if a.enabled == nil {
+		a.enabled = when((*Session).idle)
 	}
-	return enabled
-}
-
-// Argument returns the name and the values of an action's argument, if it has one.
-func Argument(action string) (name string, choices []string) {
-	a := named(action)
-	return a.arg, a.choices
-}
-
-func named(name string) action {
-	return actions[slices.IndexFunc(actions, func(a action) bool { return a.name == name })]
-}
-
-// Take carries out an enabled action.
-func (s *Session) Take(step explore.Action) error {
-	a := named(step.Name)
-	choice, taken := "", Step{Step: checker.Step{Action: a.name, Fault: a.fault}, Taken: step}
-	if len(step.Args) > 0 {
-		choice = step.Args[0]
-		taken.Args = map[string]string{a.arg: choice}
+	if a.simpler == nil {
+		a.simpler = instead("prompt")
 	}
-	return s.record(taken, func() error { return a.take(s, choice) })
-}
-
-// Probe takes the next closing step, and reports false when none is left. Only a
-// request shows what the model has, so a run ends with a prompt in the live
-// process and another after each of upgrade, migration and restart, unless the
-// steps did that already.
-func (s *Session) Probe() (more bool, err error) {
-	name := "prompt"
-	switch {
-	case s.client == nil || !s.stored():
-		return false, nil
-	case s.busy():
-		name = "finish"
-	case s.unseen:
-	case s.allows("upgrade") && s.upgradable():
-		name = "upgrade"
-	case s.allows("migrate") && s.migratable():
-		name = "migrate"
-	case s.live && !slices.ContainsFunc(s.Steps, Step.closesWithLoad):
-		name = "restart"
-	default:
-		return false, nil
-	}
-	err = s.Take(explore.Action{Name: name})
-	s.Steps[len(s.Steps)-1].Closing = true
-	return true, err
-}
-
-func (step Step) closesWithLoad() bool {
-	return step.Closing && step.Action != "prompt" && step.Action != "finish"
-}
-
-func (s *Session) record(step Step, take func() error) error {
-	s.Steps = append(s.Steps, step)
-	err := take()
-	s.observe()
-	last := &s.Steps[len(s.Steps)-1]
-	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-		last.Refusal, err = cmp.Or(brief(refusal.Message), "no reason given"), nil
-		s.note("refused: %s", last.Refusal)
-	}
-	last.Events, s.pending = s.pending, nil
-	return err
-}
-
-// brief cuts a host's message short: one of them lists every method it knows.
-func brief(message string) string {
-	const most = 100
-	if text := []rune(message); len(text) > most {
-		return string(text[:most]) + "..."
-	}
-	return message
-}
-
-func (s *Session) allows(name string) bool { return slices.Contains(s.setup.Actions, name) }
-
-func (s *Session) idle() bool   { return s.running == idle }
-func (s *Session) busy() bool   { return s.running != idle }
-func (s *Session) inTurn() bool { return s.running == inTurn }
-
-// stored says that there is something to resume: hosts write no file before the first prompt.
-func (s *Session) stored() bool  { return s.prompts > 0 }
-func (s *Session) resting() bool { return s.idle() && s.stored() }
-func (s *Session) forked() bool  { return s.idle() && s.other != nil }
-
-func (s *Session) upgradable() bool { return s.resting() && !s.upgraded }
-func (s *Session) migratable() bool { return s.resting() && s.upgraded && !s.migrated }
-
-func (s *Session) canBegin(what string) bool {
-	return s.idle() && (what == "turn" || s.stored() && s.allows("compact"))
-}
-
-func (s *Session) canIntrude(does string) bool {
-	return s.resting() && (does == "prompt" || s.canUndo(1) && s.allows("undo"))
-}
-
-func (s *Session) canUndo(count int) bool { return count <= len(s.thread.Turns) }
-
-func (s *Session) canResumeAt(count int) bool {
-	return s.idle() && count < len(s.thread.Turns) && s.cursorBefore(count) != ""
-}
-
-// cursorBefore returns the cursor that takes back the last count turns.
-func (s *Session) cursorBefore(count int) string {
-	return s.thread.Turns[len(s.thread.Turns)-count-1].Cursor
+	return a
 }
 
 func when(enabled func(*Session) bool) func(*Session, string) bool {
@@ -213,6 +123,28 @@ func counted[T any](use func(*Session, int) T) func(*Session, string) T {
 	return func(s *Session, choice string) T { return use(s, slices.Index(counts, choice)+1) }
 }
 
-func turn(script mock.Script) func(*Session, string) error {
-	return func(s *Session, _ string) error { return s.turn(script) }
+func instead(names ...string) func(string) []explore.Action {
+	return func(string) (steps []explore.Action) {
+		for _, name := range names {
+			steps = append(steps, explore.Action{Name: name})
+		}
+		return steps
+	}
+}
+
+func oneLess(name string) func(string) []explore.Action {
+	return func(choice string) []explore.Action {
+		if at := slices.Index(counts, choice); at > 0 {
+			return []explore.Action{{Name: name, Args: []string{counts[at-1]}}}
+		}
+		return nil
+	}
+}
+
+func means(intent string) func(string) []string {
+	return func(string) []string { return []string{intent} }
+}
+
+func byChoice(intents map[string][]string) func(string) []string {
+	return func(choice string) []string { return intents[choice] }
 }

@@ -26,7 +26,7 @@ func (s *Session) predict(target agent.Target) *prediction {
 		return nil
 	}
 	p := &prediction{next: promptID(s.prompts + 1)}
-	report, err := checker.Restore([]string{s.logs}, checker.RestoreOptions{Thread: target.Thread, Version: s.build.Version, Cursor: target.Cursor})
+	report, err := checker.Restore([]string{s.LogFolder}, checker.RestoreOptions{Thread: target.Thread, Version: s.build.Version, Cursor: target.Cursor})
 	switch {
 	case err != nil:
 		p.outcome = "an error (" + err.Error() + ")"

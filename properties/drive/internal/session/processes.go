@@ -6,13 +6,12 @@ import (
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
-	"github.com/reentry/reentry/properties/drive/internal/mock"
 )
 
 // open starts a process on the target, and makes it the one that actions use.
 func (s *Session) open(target agent.Target) error {
 	predicted := s.predict(target)
-	client, err := s.setup.Host.Open(s.ctx, s.box, s.build.Bin, target)
+	client, err := s.setup.Adapter.Open(s.ctx, s.Box, s.build.Bin, target)
 	// Beside another process, a refusal is about the lock and not about the logs.
 	if _, ok := errors.AsType[*agent.Refusal](err); ok && s.client == nil {
 		s.compareRefusal(predicted)
@@ -21,7 +20,7 @@ func (s *Session) open(target agent.Target) error {
 		return err
 	}
 	if target.Thread == "" || target.Fork {
-		s.thread, s.other = ledger.Start(client.Thread(), s.setup.Name, s.build.Version, s.emit), s.thread
+		s.thread, s.other = ledger.Start(client.Thread(), s.setup.Host.Name, s.build.Version, s.emit), s.thread
 	}
 	if target.Fork {
 		s.thread.Inherit(s.other)
@@ -49,7 +48,7 @@ func (s *Session) stop() error {
 func (s *Session) resume() error {
 	err := s.open(agent.Target{Thread: s.thread.ID})
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-		s.thread.Resumed(s.thread.ID, refusal.Message)
+		s.thread.NotLoaded(refusal.Message)
 	}
 	return err
 }
@@ -85,10 +84,10 @@ func (s *Session) kill() error {
 
 func (s *Session) fork() error {
 	return s.between(func() error {
-		if err := s.open(agent.Target{Thread: s.thread.ID, Fork: true}); err != nil || !s.setup.LazyForks {
+		if err := s.open(agent.Target{Thread: s.thread.ID, Fork: true}); err != nil || !s.setup.Host.LazyForks {
 			return err
 		}
-		return s.turn(mock.Script{})
+		return s.plainTurn()
 	})
 }
 
@@ -109,7 +108,7 @@ func (s *Session) upgrade() error {
 
 func (s *Session) migrate() error {
 	s.migrated = true
-	return s.between(func() error { return s.setup.Host.(agent.Migrator).Migrate(s.ctx, s.box, s.build.Bin) })
+	return s.between(func() error { return s.setup.Adapter.(agent.Migrator).Migrate(s.ctx, s.Box, s.build.Bin) })
 }
 
 // resumeAt takes back turns by resuming at a cursor. That is only ever done with
@@ -126,7 +125,7 @@ func (s *Session) resumeAt(count int) error {
 		}
 		s.thread.Resumed(cursor, "")
 		s.note("takes back %s", ledger.List(s.thread.Undone(count)))
-		return s.turn(mock.Script{})
+		return s.plainTurn()
 	})
 }
 
@@ -143,7 +142,7 @@ func (s *Session) intrude(what string) error {
 	if what == "undo" {
 		err = s.undo(1)
 	} else {
-		err = s.turn(mock.Script{})
+		err = s.plainTurn()
 	}
 	if err := s.client.Process().Stop(s.ctx); err != nil {
 		return err

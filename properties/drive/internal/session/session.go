@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 	"github.com/reentry/reentry/properties/drive/internal/sandbox"
-	"github.com/reentry/reentry/properties/internal/explore"
+	"github.com/reentry/reentry/properties/drive/internal/stage"
+	"github.com/reentry/reentry/properties/drive/internal/trim"
 )
 
 // Build is one release of a host.
@@ -22,30 +22,17 @@ type Build struct{ Bin, Version string }
 
 // Setup is what all runs of a search share.
 type Setup struct {
-	// Name is that of the host.
-	Name  string
-	Host  agent.Host
-	Build Build
-	// Foreign has the words by which the other hosts name themselves beside their version.
-	Foreign []string
+	Host    agent.Host
+	Adapter agent.Adapter
+	Build   Build
 	// Upgrade is the build to switch to, if any.
 	Upgrade Build
+	// Trim is the user's trimmer, if any.
+	Trim *trim.Tool
 	// Actions names those that a run may take.
 	Actions []string
-	// LazyForks says that the host stores a fork only with its first prompt.
-	LazyForks bool
 	// Patience is how long the agent may take over one answer.
 	Patience time.Duration
-}
-
-// Step is an action that was taken, and what came of it.
-type Step struct {
-	checker.Step
-	Taken explore.Action
-	// Closing marks a step that the session added, to see what the others left behind.
-	Closing bool
-	// Refusal is why the host would not take it, if it would not.
-	Refusal string
 }
 
 // Session is one run.
@@ -56,9 +43,7 @@ type Session struct {
 	ctx   context.Context
 	setup *Setup
 	build Build
-	box   *sandbox.Box
-	model *mock.Model
-	logs  string
+	*stage.Stage
 
 	// client is nil once the host has refused to open the thread again.
 	client agent.Client
@@ -104,48 +89,35 @@ func Start(ctx context.Context, setup *Setup) (*Session, error) {
 func (s *Session) create() error {
 	err := s.open(agent.Target{})
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
-		return s.box.Last().Errorf("will not start a thread: %q", refusal.Message)
+		return s.Box.Last().Errorf("will not start a thread: %q", refusal.Message)
 	}
 	return err
 }
 
-func prepare(ctx context.Context, setup *Setup) (s *Session, err error) {
-	s = &Session{ctx: ctx, setup: setup, build: setup.Build}
-	if s.model, err = mock.Start(); err != nil {
-		return nil, err
-	}
-	// As a proxy the mock refuses everything, which keeps a polite agent off the network.
-	if s.box, err = sandbox.New(s.model.URL, setup.Patience); err != nil {
-		return nil, errors.Join(err, s.model.Close())
-	}
-	if s.logs, err = setup.Host.Prepare(s.box, s.model.URL); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+func prepare(ctx context.Context, setup *Setup) (*Session, error) {
+	st, err := stage.New(setup.Adapter, stage.Options{Patience: setup.Patience})
+	return &Session{ctx: ctx, setup: setup, build: setup.Build, Stage: st}, err
 }
 
 // Evidence is what a run leaves for a bug report.
 type Evidence struct {
 	// Logs are the host's own files, by their paths in its log folder.
-	Logs            map[string][]byte
+	Logs            sandbox.Files
 	Requests        []mock.Request
 	Journal, Stderr []byte
 }
 
 // Evidence ends the processes and collects what they did.
 func (s *Session) Evidence() (Evidence, error) {
-	s.box.KillAll()
-	logs, err := sandbox.Logs(s.logs)
-	return Evidence{Logs: logs, Requests: s.model.Requests(), Journal: s.box.Journal(), Stderr: s.box.Stderr()}, err
+	s.Box.KillAll()
+	logs, err := s.Logs()
+	return Evidence{Logs: logs, Requests: s.Model.Requests(), Journal: s.Box.Journal(), Stderr: s.Box.Stderr()}, err
 }
-
-// Close ends the processes and removes the sandbox.
-func (s *Session) Close() error { return errors.Join(s.box.Close(), s.model.Close()) }
 
 func (s *Session) emit(e events.Event) { s.pending = append(s.pending, e) }
 
 // note adds to what the current step says about itself.
 func (s *Session) note(format string, args ...any) {
-	step := &s.Steps[len(s.Steps)-1]
+	step := s.step()
 	step.Notes = append(step.Notes, fmt.Sprintf(format, args...))
 }

@@ -6,38 +6,63 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
 	"github.com/reentry/reentry/properties/drive/internal/mock"
 )
 
-// turn sends a new prompt, and waits until the turn ends or the model holds it.
-func (s *Session) turn(script mock.Script) error { return s.turnUntil(s.ctx, script) }
+// holding says how long a step waits for what it started. With no hold, it waits for the end.
+type holding struct {
+	// ctx ends with errHeld once the model has called hold.
+	ctx  context.Context
+	hold func()
+}
 
-func (s *Session) turnUntil(held context.Context, script mock.Script) error {
-	script.Prompt = s.nextPrompt()
-	s.model.Play(script)
-	id, err := s.client.Prompt(s.ctx, mock.PromptText(script.Prompt))
+// errHeld ends a wait because the model is keeping the agent waiting.
+var errHeld = errors.New("held by the model")
+
+// hold starts something that the model keeps waiting.
+func (s *Session) hold(start func(holding) error) error {
+	ctx, cancel := context.WithCancelCause(s.ctx)
+	defer cancel(nil)
+	return start(holding{ctx, func() { cancel(errHeld) }})
+}
+
+// turn sends a new prompt, and waits until the turn ends.
+func (s *Session) turn(plan turnPlan) error { return s.turnUntil(holding{ctx: s.ctx}, plan) }
+
+func (s *Session) turnUntil(h holding, plan turnPlan) error {
+	if err := plan.files.Write(s.Box.Project); err != nil {
+		return err
+	}
+	id := s.nextPrompt()
+	prompt := agent.Text(mock.PromptText(id))
+	if plan.prompt != nil {
+		prompt = plan.prompt(prompt.Parts[0])
+	}
+	s.Model.Play(mock.Script{Prompt: prompt.Parts[0], Moves: plan.moves, Hold: h.hold})
+	turn, err := s.client.Prompt(s.ctx, prompt)
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
 		return s.client.Process().Errorf("refused a prompt: %q", refusal.Message)
 	}
 	if err != nil {
 		return err
 	}
-	s.note("sends %s", script.Prompt)
-	s.thread.Prompted(script.Prompt, id)
+	s.note("sends %s", mock.PromptsIn(prompt.Parts[0])[0])
+	s.thread.Prompted(id, strings.Join(prompt.Parts, "\n"), turn)
 	s.running, s.live = inTurn, true
 	seen := s.observed
-	ending, err := s.wait(held)
+	ending, err := s.wait(h.ctx)
 	switch {
 	case errors.Is(err, errHeld):
 		return nil
 	case err != nil:
 		return err
-	case !ending.OK:
+	case !ending.OK && !plan.fails:
 		return s.client.Process().Errorf("failed a turn against the mock model: %q", ending.Problem)
-	case !slices.ContainsFunc(s.model.Requests()[seen:], func(r mock.Request) bool { return r.Kind == mock.Turn }):
+	case !slices.ContainsFunc(s.Model.Requests()[seen:], func(r mock.Request) bool { return r.Kind == mock.Turn }):
 		return s.client.Process().Errorf("ended a turn without sending its prompt to the mock model")
 	}
 	return nil
@@ -52,22 +77,26 @@ func promptID(n int) string { return fmt.Sprint("p", n) }
 
 // overflow reports a full context, so that the host compacts when it next calls the model.
 func (s *Session) overflow(when string) error {
-	err := s.turn(mock.Script{Overflow: true, Tool: when == "mid-turn"})
+	plan := turnPlan{moves: []mock.Move{{Overflow: true}}}
+	if when == "mid-turn" {
+		plan = s.reading(plan.moves[0], 0)
+	}
+	err := s.turn(plan)
 	s.unseen = s.unseen || when == "next-turn"
 	return err
 }
 
-func (s *Session) compact() error { return s.compactUntil(s.ctx, mock.Script{}) }
+func (s *Session) compact() error { return s.compactUntil(holding{ctx: s.ctx}) }
 
-func (s *Session) compactUntil(held context.Context, script mock.Script) error {
-	s.model.Play(script)
+func (s *Session) compactUntil(h holding) error {
+	s.Model.Play(mock.Script{Hold: h.hold})
 	if err := s.client.Compact(s.ctx); err != nil {
 		return err
 	}
 	s.running = inCompaction
 	s.changed()
 	seen := s.observed
-	ending, err := s.wait(held)
+	ending, err := s.wait(h.ctx)
 	switch {
 	case errors.Is(err, errHeld):
 		return nil
@@ -77,23 +106,17 @@ func (s *Session) compactUntil(held context.Context, script mock.Script) error {
 	return err
 }
 
-// errHeld ends a wait because the model is keeping the agent waiting.
-var errHeld = errors.New("held by the model")
-
 // begin starts a turn or a compaction that stays open until a later step ends it.
 func (s *Session) begin(what string) error {
-	held, hold := context.WithCancelCause(s.ctx)
-	defer hold(nil)
-	script := mock.Script{Hold: func() { hold(errHeld) }}
 	if what == "compaction" {
-		return s.compactUntil(held, script)
+		return s.hold(s.compactUntil)
 	}
-	return s.turnUntil(held, script)
+	return s.hold(func(h holding) error { return s.turnUntil(h, turnPlan{}) })
 }
 
 func (s *Session) steer() error {
 	id := s.nextPrompt()
-	if err := s.client.(agent.Editor).Steer(s.ctx, mock.PromptText(id)); err != nil {
+	if err := s.client.Steer(s.ctx, mock.PromptText(id)); err != nil {
 		return err
 	}
 	s.note("sends %s", id)
@@ -104,7 +127,7 @@ func (s *Session) steer() error {
 
 func (s *Session) finish() error {
 	s.note("lets the model answer")
-	s.model.Release()
+	s.Model.Release()
 	_, err := s.wait(s.ctx)
 	return err
 }
@@ -132,14 +155,14 @@ func (s *Session) wait(ctx context.Context) (agent.Ending, error) {
 // settle closes the account of what was running. A request that was still on its
 // way comes from before whatever follows, so the model takes it for an aside.
 func (s *Session) settle() {
-	s.model.Play(mock.Script{})
+	s.Model.Play(mock.Script{})
 	s.observe()
 	s.running = idle
 }
 
 // observe gives the ledger the requests that it has not had.
 func (s *Session) observe() {
-	for _, r := range s.model.Requests()[s.observed:] {
+	for _, r := range s.Model.Requests()[s.observed:] {
 		s.observed++
 		switch r.Kind {
 		case mock.Turn:
@@ -171,7 +194,7 @@ func (s *Session) undo(count int) error {
 	}
 	if s.busy() {
 		// The host has dropped what was running, so nothing that it still sends counts.
-		s.model.Play(mock.Script{})
+		s.Model.Play(mock.Script{})
 		if err := s.finish(); err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
 
 // Identify finds bin, and has it give its version and start a thread inside a sandbox.
-func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err error) {
+func Identify(ctx context.Context, setup *Setup, bin string, otherBrands []string) (build Build, err error) {
 	path, err := exec.LookPath(bin)
 	if failure, ok := errors.AsType[*exec.Error](err); ok {
 		return build, fmt.Errorf("cannot run %s: %w", bin, failure.Err)
@@ -27,14 +27,14 @@ func Identify(ctx context.Context, setup *Setup, bin string) (build Build, err e
 		return build, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	output, err := s.box.Output(ctx, build.Bin, "--version")
+	output, err := s.Box.Output(ctx, build.Bin, "--version")
 	if err != nil {
 		return build, err
 	}
 	// Another host could take this one's arguments for a prompt, and wait for more.
-	foreign := slices.ContainsFunc(setup.Foreign, func(brand string) bool { return strings.Contains(output, brand) })
+	foreign := slices.ContainsFunc(otherBrands, func(brand string) bool { return strings.Contains(output, brand) })
 	if build.Version = versionPattern.FindString(output); build.Version == "" || foreign {
-		return build, s.box.Last().Errorf("is not %s: --version printed %.200q", setup.Name, strings.TrimSpace(output))
+		return build, s.Box.Last().Errorf("is not %s: --version printed %.200q", setup.Host.Name, strings.TrimSpace(output))
 	}
 	s.build = build
 	return build, s.create()

@@ -21,15 +21,16 @@ const (
 // awaitWrites gives the host time to write what it has in hand. Hosts write a
 // moment behind, and what a kill takes from that moment could not be replayed.
 func (s *Session) awaitWrites() error {
-	before, err := sandbox.Logs(s.logs)
+	before, err := s.Logs()
 	for i := 0; err == nil && i < mostQuiets; i++ {
 		select {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		case <-time.After(quiet):
 		}
-		var now map[string][]byte
-		if now, err = sandbox.Logs(s.logs); maps.EqualFunc(before, now, bytes.Equal) && s.holdsLastPrompt(now) {
+		var now sandbox.Files
+		now, err = s.Logs()
+		if before.Equal(now) && s.holdsLastPrompt(now) {
 			break
 		}
 		before = now
@@ -41,8 +42,8 @@ func (s *Session) awaitWrites() error {
 }
 
 // holdsLastPrompt says whether the newest prompt that the model got is in the logs.
-func (s *Session) holdsLastPrompt(logs map[string][]byte) bool {
-	for _, r := range slices.Backward(s.model.Requests()) {
+func (s *Session) holdsLastPrompt(logs sandbox.Files) bool {
+	for _, r := range slices.Backward(s.Model.Requests()) {
 		if r.Kind == mock.Turn && len(r.Prompts) > 0 {
 			text := []byte(mock.PromptText(r.Prompts[len(r.Prompts)-1]))
 			return slices.ContainsFunc(slices.Collect(maps.Values(logs)), func(log []byte) bool { return bytes.Contains(log, text) })

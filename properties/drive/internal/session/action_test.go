@@ -41,7 +41,9 @@ func TestSimplerStepsComeToAnEnd(t *testing.T) {
 			descend(simpler, depth+1)
 		}
 	}
-	for _, a := range actions {
-		descend(explore.Action{Name: a.name, Args: []string{"3"}}, 0)
+	for _, a := range Actions {
+		for _, choice := range append([]string{""}, a.Choices...) {
+			descend(a.step(choice), 0)
+		}
 	}
 }
