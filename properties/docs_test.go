@@ -34,8 +34,7 @@ func TestChatWithRapid(t *testing.T) {
 
 func FuzzChat(f *testing.F) {
 	start := func() (properties.System, error) { return &chat{careful: true}, nil }
-	f.Add(make([]byte, 1000)) // Enough for a whole run.
-	f.Fuzz(rapid.MakeFuzz(properties.Property(properties.Implementation("chat", start, spec.Builtin()), properties.Options{})))
+	properties.RapidFuzz(f, properties.Implementation("chat", start, spec.Builtin()), properties.Options{})
 }
 
 func TestChatFromAnyStart(t *testing.T) {

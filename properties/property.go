@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"testing"
 
 	"pgregory.net/rapid"
 
@@ -38,6 +39,21 @@ func RapidCheck(t rapid.TB, subject Subject, options Options) {
 	if !t.Failed() {
 		requirePass(t, p.conclude())
 	}
+}
+
+// RapidFuzz makes f a fuzz test of a [Property]. It gives the fuzzer varied runs to start
+// from, which a plain `go test` runs too. Options.Seed decides them.
+func RapidFuzz(f *testing.F, subject Subject, options Options) {
+	f.Helper()
+	const starts = 32
+	p := newProperty(subject, options)
+	if p.err != nil {
+		f.Fatalf("properties: %v", p.err)
+	}
+	for _, input := range explore.FuzzInputs(starts, options.Seed, p.sample.plan.Steps) {
+		f.Add(input)
+	}
+	f.Fuzz(rapid.MakeFuzz(p.check))
 }
 
 // property is a sample whose runs rapid draws.

@@ -157,6 +157,21 @@ func TestAFuzzersInputDecidesTheSteps(t *testing.T) {
 	}
 }
 
+func TestAnInputThatStartsWithZerosLeavesNoActionOut(t *testing.T) {
+	taken := map[string]int{}
+	var actions []properties.Action
+	for _, name := range strings.Split("abcdefghijklmnop", "") {
+		actions = append(actions, properties.Action{Name: name, Fault: name > "h", Do: func() ([]events.Event, error) { taken[name]++; return nil, nil }})
+	}
+	const weights, steps = 32, 400
+	input := make([]byte, weights+steps*16)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(input[weights:])
+	rapid.MakeFuzz(properties.Property(always(actions...), properties.Options{Steps: steps}))(t, input)
+	if len(taken) != len(actions) {
+		t.Errorf("the run took %v", taken)
+	}
+}
+
 // lock opens after one sequence of keys, and a wrong key jams it. Each
 // tumbler is a branch of its own, as the stages of a protocol are.
 type lock struct{ tumblers int }

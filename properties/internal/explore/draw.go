@@ -17,14 +17,18 @@ var (
 	rolls = rapid.Uint64()
 	// It takes two rolls to tell runs apart, since rapid favours small numbers.
 	temperaments = rapid.Custom(func(t *rapid.T) uint64 {
-		return mix(mix(rolls.Draw(t, "first")) ^ rolls.Draw(t, "second"))
+		return temperamentOf(rolls.Draw(t, "first"), rolls.Draw(t, "second"))
 	})
 )
+
+func temperamentOf(first, second uint64) uint64 { return mix(mix(first) ^ second) }
 
 // drawn draws each step from t when its turn comes. Each is one draw, which rapid logs
 // by the action's name, and can remove or change without touching the others.
 func drawn(t *rapid.T, opts *Options) chooser {
 	p, taken := newPicker(temperaments.Draw(t, "weights"), opts), 0
+	// A fuzzer's inputs tend to start with zeros, which must not switch any action off.
+	p.even = p.temperament == temperamentOf(0, 0)
 	return func(enabled []Action) (Action, bool) {
 		if len(enabled) == 0 || taken == opts.Steps {
 			return Action{}, false
@@ -33,6 +37,19 @@ func drawn(t *rapid.T, opts *Options) chooser {
 		step := rapid.Map(rolls, func(roll uint64) Action { return p.pick(enabled, roll) })
 		return step.Draw(t, "step "+strconv.Itoa(taken)), true
 	}
+}
+
+// FuzzInputs returns random inputs for rapid.MakeFuzz, each long enough to draw so many steps.
+func FuzzInputs(count int, seed uint64, steps int) [][]byte {
+	const rollsOfTemperament, wordsOfRoll = 2, 2
+	inputs, word := make([][]byte, count), seed
+	for i := range inputs {
+		for range (rollsOfTemperament + steps) * wordsOfRoll {
+			word = mix(word)
+			inputs[i] = binary.LittleEndian.AppendUint64(inputs[i], word)
+		}
+	}
+	return inputs
 }
 
 // seeded draws the run of this number in a search. It draws the rolls beforehand, to
@@ -56,6 +73,8 @@ type picker struct {
 	temperament uint64
 	opts        *Options
 	byName      map[string]odds
+	// even leaves the weights as the options give them.
+	even bool
 }
 
 // odds are the weight of a name in one run, and the key that makes its rank differ from the others'.
@@ -65,7 +84,7 @@ type odds struct {
 }
 
 func newPicker(temperament uint64, opts *Options) picker {
-	return picker{temperament, opts, map[string]odds{}}
+	return picker{temperament: temperament, opts: opts, byName: map[string]odds{}}
 }
 
 // swarmWeights are what a run may multiply an action's weight by. Runs that all
@@ -82,11 +101,14 @@ func (p picker) odds(action Action) odds {
 		return o
 	}
 	o.key = hash(p.temperament, action.Name)
-	o.weight = swarmWeights[o.key%uint64(len(swarmWeights))]
+	o.weight = 1
+	if !p.even {
+		o.weight = swarmWeights[o.key%uint64(len(swarmWeights))]
+	}
 	if factor, ok := p.opts.Weights[action.Name]; ok {
 		o.weight *= factor
 	}
-	if action.Fault && p.opts.VaryFaultRate {
+	if action.Fault && p.opts.VaryFaultRate && !p.even {
 		o.weight *= faultRates[p.temperament%uint64(len(faultRates))]
 	}
 	p.byName[action.Name] = o
