@@ -5,7 +5,9 @@
 // [Restore] predicts a restart, and [Diff] judges a rewrite of logs. [Verify], [FaultMatrix]
 // and [Replay] search what could happen in a design. All but Restore end in a [Report].
 //
-// The types here are aliases, and their fields are described where they are defined.
+// [ReadLogs] gives the events of logs to a program, and [Render] writes a report.
+//
+// Most types here are aliases, and their fields are described where they are defined.
 // Those are part of this package's promise of compatibility. Nothing else in its
 // sub-packages is.
 package checker

@@ -17,6 +17,10 @@ const TraceVersion = 1
 // those after it are judged apart from those before.
 const NewTrace Kind = "trace"
 
+// TraceWarning is the kind of a line that carries a reader's warning about its log, such
+// as of a line that it skipped, in Detail. It is a warning to a check, and no rule sees it.
+const TraceWarning Kind = "trace.warning"
+
 var traceOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 
 // Writer writes a trace. It does no buffering of its own.

@@ -37,6 +37,10 @@ func Select(policies []*Policy, selection Selection) ([]*Policy, error) {
 	var selected []*Policy
 	for _, p := range policies {
 		adjusted, err := selection.withParams(p.compiled)
+		if err != nil && isBuiltin(p) {
+			// A parameter of the user's may share its name, and not its type, with a built-in one.
+			adjusted, err = selection.withoutParamsOf(slices.DeleteFunc(slices.Clone(policies), isBuiltin)).withParams(p.compiled)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -52,6 +56,18 @@ func Select(policies []*Policy, selection Selection) ([]*Policy, error) {
 		selected = append(selected, &Policy{&adjusted})
 	}
 	return selected, nil
+}
+
+func isBuiltin(p *Policy) bool { return slices.ContainsFunc(p.compiled.Rules, builtin.Holds) }
+
+func (s Selection) withoutParamsOf(policies []*Policy) Selection {
+	s.Params = maps.Clone(s.Params)
+	for _, p := range policies {
+		for _, name := range p.compiled.Params {
+			delete(s.Params, name)
+		}
+	}
+	return s
 }
 
 func ownersOfRules(policies []*Policy) (map[string]*policy.Rule, error) {

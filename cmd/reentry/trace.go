@@ -12,7 +12,7 @@ import (
 
 var traceCommand = command{
 	name: "trace", args: "PATH...", summary: "Print the events of logs as one trace",
-	about: "Checking the trace gives the same findings as checking the logs.",
+	about: "Checking the trace gives the same findings and warnings as checking the logs.",
 	examples: `
 reentry trace rollout.jsonl | jq -c 'select(.kind == "prompt.undone")'
 reentry trace --redact ~/.codex/sessions > shareable.jsonl`,

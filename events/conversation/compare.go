@@ -41,6 +41,8 @@ const (
 const (
 	// ReasonUndone is for an added item that had been undone.
 	ReasonUndone = "undone"
+	// ReasonRemoved is for a dropped item that the later log does not have.
+	ReasonRemoved = "removed"
 	// ReasonResent is for an instruction that the host sends again by itself.
 	ReasonResent = "resent"
 )
@@ -103,8 +105,11 @@ func Compare(before, after *Side) *Comparison {
 			if !d.Moved {
 				addUpTo(j)
 			}
-		} else if d.After = absent.take(was); d.After != nil {
-			d.Reason = string(d.After.Fate)
+		} else {
+			d.After, d.Reason = absent.take(was), ReasonRemoved
+			if d.After != nil {
+				d.Reason = string(d.After.Fate)
+			}
 		}
 		if was.Kind == events.Instruction && after.ResendsInstructions && (d.Outcome != Kept || d.Moved) {
 			d.Reason = ReasonResent

@@ -31,7 +31,7 @@ func differences(c *conversation.Comparison) string {
 			piece = d.After
 		}
 		if d.Outcome != conversation.Kept {
-			all = append(all, strings.TrimSpace(string(d.Outcome)+" "+piece.Text+" "+d.Reason))
+			all = append(all, strings.TrimSpace(string(d.Outcome)+" "+piece.Text+" "+strings.TrimPrefix(d.Reason, conversation.ReasonRemoved)))
 		}
 		if d.Moved {
 			all = append(all, "moved "+piece.Text)

@@ -15,12 +15,21 @@ type TraceOptions struct {
 	Thread string
 	// Redact leaves out the conversation's text.
 	Redact bool
-	Warn   func(file string, line int, message string)
+	// Warn, if set, hears of each warning, which goes into the trace too.
+	Warn func(file string, line int, message string)
 }
 
 // WriteTrace writes the events of the logs as one trace, and returns how many
 // there were. It adds each log that cannot be read to Errors.
 func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
+	buffer := bufio.NewWriterSize(w, 64<<10)
+	count, err := in.Trace(options, events.NewWriter(buffer).Write)
+	return count, cmp.Or(err, buffer.Flush())
+}
+
+// Trace is WriteTrace for a caller that takes the lines as events, which it may keep.
+// It ends at the first error of take.
+func (in *Inputs) Trace(options TraceOptions, take func(*events.Event) error) (int, error) {
 	units := in.Units()
 	if options.Thread != "" {
 		var err error
@@ -28,8 +37,7 @@ func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
 			return 0, err
 		}
 	}
-	buffer := bufio.NewWriterSize(w, 64<<10)
-	sink := &traceSink{options: options, writer: events.NewWriter(buffer)}
+	sink := &traceSink{options: options, take: take}
 	if options.Redact {
 		sink.redactor = redactor{}
 	}
@@ -46,20 +54,25 @@ func (in *Inputs) WriteTrace(w io.Writer, options TraceOptions) (int, error) {
 			break
 		}
 	}
-	return sink.events, cmp.Or(sink.err, buffer.Flush())
+	return sink.events, sink.err
 }
 
 type traceSink struct {
 	logfile.Discard
 	options  TraceOptions
-	writer   *events.Writer
+	take     func(*events.Event) error
 	redactor redactor
 	newPart  bool
 	events   int
 	err      error
 }
 
-func (s *traceSink) Warn(file string, line int, message string) { s.options.Warn(file, line, message) }
+func (s *traceSink) Warn(file string, line int, message string) {
+	if s.options.Warn != nil {
+		s.options.Warn(file, line, message)
+	}
+	s.write(&events.Event{Kind: events.TraceWarning, Detail: message, File: file, Line: line})
+}
 
 func (s *traceSink) Emit(emitted *events.Event) {
 	if emitted.Kind == events.NewTrace {
@@ -83,6 +96,6 @@ func (s *traceSink) Emit(emitted *events.Event) {
 
 func (s *traceSink) write(event *events.Event) {
 	if s.err == nil {
-		s.err = s.writer.Write(event)
+		s.err = s.take(event)
 	}
 }

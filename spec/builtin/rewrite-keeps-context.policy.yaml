@@ -8,7 +8,7 @@ params:
   # Before those, this many turns stay word for word, whatever is allowed.
   keep_last: 0
   # The least share of the context that the rewrite must save, in percent.
-  min_saved: 0
+  min_saved: 0.0
 
 facts:
   found:
@@ -22,7 +22,10 @@ facts:
   # What the host invents, or sends again by itself, is not the rewrite's to keep.
   touched: how != "" && !event.made_up && event.reason != "resent" && !undone
   what: '"the " + event.item + (event.name == "" ? "" : event.item == "call" ? " to " + event.name : " of " + event.name)'
-  outcome: 'how == "drop" ? "is no longer sent" : how == "change" ? "is sent with other content" : "is sent in another place"'
+  allowed: how + ":" + event.item in allow && !protected
+  outcome: >
+    (how == "drop" ? "is no longer sent" : how == "change" ? "is sent with other content" : "is sent in another place")
+    + (protected ? ", though its turn was to stay word for word" : "")
 
 rules:
   - id: rewrite-keeps-context
@@ -31,15 +34,15 @@ rules:
       Additions are no fault, unless they bring back what was undone. No allowance excuses half a tool pair, or a session that is gone.
       When this fails, mend the tool, or declare what it is meant to do with `reentry diff --allow`.
     checks:
-      - invariant: touched && !protected implies how + ":" + event.item in allow
+      - invariant: touched && event.reason != "removed" implies allowed
         trigger: event.kind == "rewrite.found"
         evidence: [found]
         label: after
         message: ${what} ${event.name == ""?quoted.found:""} ${outcome}
-      - invariant: touched implies !protected
-        evidence: [found]
-        label: after
-        message: ${what} ${event.name == ""?quoted.found:""} ${outcome}, though its turn was to stay word for word
+      - invariant: touched && event.reason == "removed" implies allowed
+        evidence: []
+        label: dropped
+        message: ${what} ${event.name == ""?quoted.found:""} ${outcome}
       - invariant: event.kind == "rewrite.added" implies event.reason != "undone"
         evidence: [found]
         label: back
@@ -54,7 +57,7 @@ rules:
         evidence: [found]
         label: still there
         message: ${what} ${event.name == ""?quoted.found:""} was to be undone, but is still sent
-      - invariant: event.kind == "rewrite.measured" && min_saved > 0 implies double(event.attrs.saved) >= double(min_saved)
+      - invariant: event.kind == "rewrite.measured" && min_saved > 0.0 implies double(event.attrs.saved) >= min_saved
         label: measured
         message: the rewrite saves less than ${min_saved}% of the context
 

@@ -68,6 +68,10 @@ func (s *sink) Emit(event *events.Event) { s.take(event) }
 
 // take returns the findings that an event causes.
 func (s *sink) take(event *events.Event) []verdict.Finding {
+	if event.Kind == events.TraceWarning {
+		s.Warn(event.File, event.Line, event.Detail)
+		return nil
+	}
 	if s.run.halted.Load() || event.Kind != events.NewTrace && s.unit.Threads == nil && !s.run.options.Shard.takes(event, s.unit) {
 		return nil
 	}

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/internal/check"
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec"
 )
 
 func TestEvidenceIsAtItsOwnRowThroughoutTheCorpus(t *testing.T) {
 	timeline := New(false)
-	report, err := checker.CheckLogs([]string{"../../../corpus"}, checker.Options{Policies: spec.Builtin(), Watch: timeline.Watch})
+	report, err := check.Logs([]string{"../../../corpus"}, check.Options{Policies: spec.Builtin(), Watch: timeline.Watch})
 	if err != nil || len(report.Findings) == 0 || len(timeline.Sites) != len(report.Findings) || len(timeline.Tracks) != report.Logs.Threads {
 		t.Fatalf("%d sites and %d tracks, %v", len(timeline.Sites), len(timeline.Tracks), err)
 	}
@@ -35,7 +36,7 @@ func TestEvidenceIsAtItsOwnRowThroughoutTheCorpus(t *testing.T) {
 	}
 }
 
-func watch(timeline *Timeline, trace []events.Event, findings ...checker.Finding) {
+func watch(timeline *Timeline, trace []events.Event, findings ...verdict.Finding) {
 	watcher := timeline.Watch()
 	for i := range trace {
 		watcher.Event(&trace[i])
@@ -45,7 +46,7 @@ func watch(timeline *Timeline, trace []events.Event, findings ...checker.Finding
 
 func TestThreadsWithFindingsOutlastTheLimit(t *testing.T) {
 	timeline, turn := New(false), []events.Event{{Kind: events.TurnEnded}}
-	finding := checker.Finding{Evidence: []checker.Evidence{{Number: 1}}}
+	finding := verdict.Finding{Evidence: []verdict.Evidence{{Number: 1}}}
 	watch(timeline, slices.Repeat(turn, mostEventsWithoutFindings))
 	watch(timeline, turn)
 	watch(timeline, turn, finding)
@@ -74,9 +75,9 @@ func TestOnlyAReadersClosingRestoreIsAForecast(t *testing.T) {
 }
 
 func TestAVariableChangedWholeAndByPartsIsNeverStale(t *testing.T) {
-	track := Counterexample(checker.Finding{Steps: []checker.Step{
-		{Changes: []checker.Change{{Name: "log", From: "[]", To: "[1]"}}},
-		{Changes: []checker.Change{{Name: "log[0]", From: "1", To: "2"}}},
+	track := Counterexample(verdict.Finding{Steps: []verdict.Step{
+		{Changes: []verdict.Change{{Name: "log", From: "[]", To: "[1]"}}},
+		{Changes: []verdict.Change{{Name: "log[0]", From: "1", To: "2"}}},
 	}}, func(int) string { return "" }, false).Track
 	var got []string
 	for _, row := range track.Rows {

@@ -111,6 +111,10 @@ func read(f *logfile.File, sink logfile.Sink, visit func(*events.Event) bool) er
 			}
 			return !started || visit(&r.Event.Event)
 		}
+		if r.Kind == events.TraceWarning {
+			sink.Warn(cmp.Or(r.File, f.Path), r.Line, r.Detail)
+			return true
+		}
 		started = true
 		if r.Unknown != nil { // Starting a loop over no map is not free.
 			for name := range r.Unknown {
