@@ -201,6 +201,5 @@ func (l *lock) press(key int) error {
 // FuzzLock is meant to fail under -fuzz, where coverage leads to the one run in 8^10 that opens the lock.
 func FuzzLock(f *testing.F) {
 	subject := properties.Implementation("lock", func() (properties.System, error) { return &lock{}, nil }, spec.Builtin())
-	f.Add(make([]byte, 200))
-	f.Fuzz(rapid.MakeFuzz(properties.Property(subject, properties.Options{})))
+	properties.RapidFuzz(f, subject, properties.Options{Steps: 10})
 }

@@ -97,6 +97,8 @@ func fits(node *yaml.Node, budget *int, depth int) bool {
 
 var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
 
+var misplacedNoBreak = regexp.MustCompile(`^ *(- *)?([\w-]+:)?\x{a0}`)
+
 func (f *File) syntaxError(err error) error {
 	parts := yamlError.FindStringSubmatch(err.Error())
 	if parts == nil {
@@ -104,8 +106,12 @@ func (f *File) syntaxError(err error) error {
 	}
 	line, _ := strconv.Atoi(parts[1])
 	at := Position{file: f, Line: max(line, 1), Column: 1}
-	return at.Errorf("not valid YAML, here or just below: %s", parts[2]).
-		WithHint(`indent with spaces, and quote an expression that holds ": " or " #", starts with ! [ { " or ', or has a bracket or ? inside [ ]`)
+	hint := `indent with spaces, and quote an expression that holds ": " or " #", starts with ! [ { " or ', or has a bracket or ? inside [ ]`
+	// A copy from a web page brings these, and they look like spaces.
+	if i := slices.IndexFunc(f.lines, misplacedNoBreak.MatchString); i >= 0 && i <= at.Line {
+		hint = fmt.Sprintf("line %d has a no-break space (U+00A0) where a plain space belongs", i+1)
+	}
+	return at.Errorf("not valid YAML, here or just below: %s", parts[2]).WithHint(hint)
 }
 
 // Err returns the mistakes found so far, in file order.
