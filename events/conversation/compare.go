@@ -58,8 +58,9 @@ type Difference struct {
 	// nil for a dropped item, unless the later log has it and does not send it.
 	Before, After *Piece
 	Reason        string
-	// Turn counts the turns of the earlier context from its end: the last is 1. It is 0
-	// for an added item, and for what comes before the first prompt.
+	// Turn counts the turns of the earlier context from its end: the last is 1. What
+	// precedes the first prompt, such as a summary, is one more turn. It is 0 for an added
+	// item, and for an instruction that precedes the first prompt.
 	Turn int
 }
 
@@ -154,7 +155,7 @@ func turnsFromEnd(context []Piece) []int {
 		turns[i] = count
 	}
 	for i, turn := range turns {
-		if turn > 0 {
+		if turn > 0 || context[i].Kind != events.Instruction {
 			turns[i] = count + 1 - turn
 		}
 	}
