@@ -72,7 +72,8 @@ type Variable struct {
 	// is not replaced keeps its length.
 	Replaced bool
 	// KeptLevels is the fewest subscripts with which an action assigns the variable. With
-	// 2, a list of lists keeps its length, and so does each list in it.
+	// 2, a list of lists keeps its length, and so does each list in it. It is
+	// value.MaxDepth if no action assigns the variable.
 	KeptLevels int
 }
 

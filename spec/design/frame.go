@@ -21,6 +21,13 @@ type Store interface {
 	Set(variable int, path []ref.Val, value ref.Val) error
 }
 
+// Edit is a value from a Store that stands for a variable with some entries changed. The
+// store takes it back for that variable as it is, so `s = s + [x]` need not read all of s.
+type Edit interface {
+	// Edits returns the index of the variable.
+	Edits() int
+}
+
 // Values is the plain Store.
 type Values []ref.Val
 
@@ -60,6 +67,8 @@ func (f *frame) ResolveName(name string) (any, bool) {
 	}
 	s, ok := f.design.symbols[name]
 	switch {
+	case name == frameName:
+		return f, true
 	case !ok:
 		return nil, false
 	case s.constant != nil:
@@ -96,7 +105,12 @@ func (f *frame) settled(e *expr.Expr, want *cel.Type) (ref.Val, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result, err = value.Settle(result, want); err != nil {
+	return settleResult(e, result, want)
+}
+
+func settleResult(e *expr.Expr, result ref.Val, want *cel.Type) (ref.Val, error) {
+	result, err := value.Settle(result, want)
+	if err != nil {
 		return nil, e.Text.At(0).Errorf("%v", err)
 	}
 	return result, nil

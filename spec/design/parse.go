@@ -59,6 +59,7 @@ func Parse(name string, data []byte, set map[string]string) (*Design, error) {
 		File: top.file, Name: cmp.Or(top.Get("design").String(), stem),
 		symbols: map[string]symbol{}, names: map[string]bool{}, set: maps.Clone(set),
 	}}
+	p.scope.Library.Shortcut = p.shortcut
 	for _, l := range layers {
 		p.add(l)
 	}

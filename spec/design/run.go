@@ -72,7 +72,10 @@ func (d *Design) Run(action *Action, args []Binding, before, state Store) ([]eve
 }
 
 func (f *frame) assign(a assignment) error {
-	assigned, err := f.settled(a.value, a.typ)
+	assigned, err := a.value.Eval(f)
+	if edit, ok := assigned.(Edit); err == nil && (!ok || edit.Edits() != a.variable || len(a.path) > 0) {
+		assigned, err = settleResult(a.value, assigned, a.typ)
+	}
 	if err != nil {
 		return err
 	}

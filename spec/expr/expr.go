@@ -21,10 +21,13 @@ type Expr struct {
 	// Reads names the variables of the scope that the expression uses.
 	Reads []string
 	AST   *cel.Ast
+	// Loop is set if the library has shortcuts, and the whole expression is a loop that could have one.
+	Loop *Loop
 
-	env      *cel.Env
-	calls    calls
-	variable bool
+	env       *cel.Env
+	calls     calls
+	shortcuts map[int64]Shortcut
+	variable  bool
 	// prices is nil where counting cannot matter, since it slows an evaluation.
 	prices  charges
 	program cel.Program
@@ -47,6 +50,9 @@ func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, erro
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
 	if len(e.calls) > 0 {
 		options = append(options, cel.CustomDecoratorV2(e.calls.decorate))
+	}
+	if len(e.shortcuts) > 0 {
+		options = append(options, cel.CustomDecoratorV2(e.decorateShortcuts))
 	}
 	options = append(options, more...)
 	if e.prices != nil {

@@ -59,7 +59,7 @@ const callMark = "#"
 // false after a mistake.
 func (c calls) collect(helpers map[string]*Helper, text source.Text, parsed *cel.Ast) bool {
 	ok := true
-	Walk(parsed.NativeRep().Expr(), func(node ast.Expr, _ []string) bool {
+	walk(parsed.NativeRep().Expr(), func(node ast.Expr, _ []string) bool {
 		if node.Kind() != ast.CallKind || node.AsCall().IsMemberFunction() {
 			return true
 		}

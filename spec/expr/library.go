@@ -36,6 +36,8 @@ type Library struct {
 	Sets    bool
 	Records map[string]*value.Shape
 	Helpers map[string]*Helper
+	// Shortcut, if set, is asked for a faster way to run each loop over a variable. It may return nil.
+	Shortcut func(*Loop) Shortcut
 }
 
 func (l *Library) env() *cel.Env {
@@ -82,6 +84,9 @@ func (e Env) Compile(text source.Text, want *cel.Type) *Expr {
 	if want != nil && !Assignable(want, compiled.Type) {
 		text.At(0).Failf("this is %s, where %s is needed", compiled.Type, want).WithHint(mismatchHint(want))
 		return nil
+	}
+	if e.Library.Shortcut != nil {
+		compiled.findShortcuts(e.Library.Shortcut)
 	}
 	if err := compiled.prepare(); err != nil {
 		text.At(0).Failf("%v", err)

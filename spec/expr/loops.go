@@ -47,8 +47,8 @@ func (m orderedMap) Iterator() traits.Iterator {
 	return types.NewRefValList(types.DefaultTypeAdapter, m.keys).Iterator()
 }
 
-// RangeOf returns what a loop of a compiled expression goes through, as it was written.
-func RangeOf(loop ast.ComprehensionExpr) ast.Expr {
+// rangeOf returns what a loop of a compiled expression goes through, as it was written.
+func rangeOf(loop ast.ComprehensionExpr) ast.Expr {
 	if r := loop.IterRange(); r.Kind() == ast.CallKind && r.AsCall().FunctionName() == inOrder {
 		return r.AsCall().Args()[0]
 	}
@@ -83,7 +83,7 @@ func rewriteLoops(parsed *cel.Ast) {
 	tree := parsed.NativeRep()
 	r := rewriter{ast.NewExprFactory(), tree.SourceInfo(), ast.MaxID(tree)}
 	var loops []ast.ComprehensionExpr
-	Walk(tree.Expr(), func(node ast.Expr, _ []string) bool {
+	walk(tree.Expr(), func(node ast.Expr, _ []string) bool {
 		if node.Kind() == ast.ComprehensionKind {
 			loops = append(loops, node.AsComprehension())
 		}
@@ -106,7 +106,7 @@ func isBinding(loop ast.ComprehensionExpr) bool { return loop.IterVar() == "#unu
 func (r *rewriter) box(binding ast.ComprehensionExpr) {
 	name := binding.AccuVar()
 	r.wrap(binding.AccuInit(), func(inner ast.Expr) ast.Expr { return r.NewList(0, []ast.Expr{inner}, nil) })
-	Walk(binding.Result(), func(node ast.Expr, bound []string) bool {
+	walk(binding.Result(), func(node ast.Expr, bound []string) bool {
 		if node.Kind() != ast.IdentKind || node.AsIdent() != name || slices.Contains(bound, name) {
 			return true
 		}
@@ -117,11 +117,13 @@ func (r *rewriter) box(binding ast.ComprehensionExpr) {
 	})
 }
 
-// Walk visits a node, and what is under it unless visit returns false. Bound lists the
+// walk visits a node, and what is under it unless visit returns false. Bound lists the
 // names that loops under root have declared there.
-func Walk(root ast.Expr, visit func(node ast.Expr, bound []string) bool) { walk(root, nil, visit) }
+func walk(root ast.Expr, visit func(node ast.Expr, bound []string) bool) {
+	walkWithin(root, nil, visit)
+}
 
-func walk(node ast.Expr, bound []string, visit func(ast.Expr, []string) bool) {
+func walkWithin(node ast.Expr, bound []string, visit func(ast.Expr, []string) bool) {
 	if !visit(node, bound) {
 		return
 	}
@@ -146,15 +148,15 @@ func walk(node ast.Expr, bound []string, visit func(ast.Expr, []string) bool) {
 		}
 	case ast.ComprehensionKind:
 		loop := node.AsComprehension()
-		walk(loop.IterRange(), bound, visit)
-		walk(loop.AccuInit(), bound, visit)
+		walkWithin(loop.IterRange(), bound, visit)
+		walkWithin(loop.AccuInit(), bound, visit)
 		after := append(slices.Clip(bound), loop.AccuVar())
 		inside := append(slices.Clip(after), loop.IterVar(), loop.IterVar2())
-		walk(loop.LoopCondition(), inside, visit)
-		walk(loop.LoopStep(), inside, visit)
-		walk(loop.Result(), after, visit)
+		walkWithin(loop.LoopCondition(), inside, visit)
+		walkWithin(loop.LoopStep(), inside, visit)
+		walkWithin(loop.Result(), after, visit)
 	}
 	for _, child := range children {
-		walk(child, bound, visit)
+		walkWithin(child, bound, visit)
 	}
 }

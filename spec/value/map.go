@@ -80,13 +80,17 @@ func (m *Map) Find(key ref.Val) (ref.Val, bool) {
 }
 
 // Contains implements traits.Container.
-func (m *Map) Contains(key ref.Val) ref.Val {
+func (m *Map) Contains(key ref.Val) ref.Val { return hasKey(m, key) }
+
+func hasKey(m traits.Mapper, key ref.Val) ref.Val {
 	_, found := m.Find(key)
 	return types.Bool(found)
 }
 
 // Get implements traits.Indexer.
-func (m *Map) Get(key ref.Val) ref.Val {
+func (m *Map) Get(key ref.Val) ref.Val { return valueAt(m, key) }
+
+func valueAt(m traits.Mapper, key ref.Val) ref.Val {
 	if v, found := m.Find(key); found {
 		return v
 	}

@@ -10,7 +10,8 @@ import (
 
 const setName = "set"
 
-var anySet = SetType(types.DynType).WithTraits(
+// AnySet is the type that every set has at run time.
+var AnySet = SetType(types.DynType).WithTraits(
 	traits.AdderType | traits.SubtractorType | traits.ContainerType | traits.SizerType | traits.IterableType)
 
 // SetType returns the type set(element).
@@ -30,7 +31,7 @@ func NewSet(elements []ref.Val) *Set {
 
 // ToSet returns the elements of a list or a set as a set, or else an error value.
 func ToSet(collection ref.Val) ref.Val {
-	set, err := Settle(collection, anySet)
+	set, err := Settle(collection, AnySet)
 	if err != nil {
 		return types.WrapErr(err)
 	}
@@ -38,7 +39,7 @@ func ToSet(collection ref.Val) ref.Val {
 }
 
 // Type implements ref.Val.
-func (s *Set) Type() ref.Type { return anySet }
+func (s *Set) Type() ref.Type { return AnySet }
 
 // ConvertToType implements ref.Val.
 func (s *Set) ConvertToType(to ref.Type) ref.Val { return convert(s, to) }

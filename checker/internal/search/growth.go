@@ -12,19 +12,27 @@ type Growth struct {
 	Values   int
 }
 
-// growth holds the size of each slot, and the depth at which it last rose.
+// growth holds the number of values of each variable and then of the policies' memory, and the depth at which it last rose.
 type growth struct{ sizes, depths []int }
 
 func (g *growth) record(sizes []int, depth int) {
 	if g.sizes == nil {
 		g.sizes, g.depths = make([]int, len(sizes)), make([]int, len(sizes))
 	}
-	for slot, size := range sizes {
-		if size > g.sizes[slot] {
-			g.depths[slot] = depth
+	for i, size := range sizes {
+		if size > g.sizes[i] {
+			g.depths[i] = depth
 		}
 	}
 	g.sizes = sizes
+}
+
+// variety counts values for a growth. No worker may be running.
+func (s *space) variety() (sizes []int) {
+	for _, p := range s.places {
+		sizes = append(sizes, s.mostValues(p))
+	}
+	return append(sizes, len(s.memories.values))
 }
 
 // growing returns what took new values in the last quarter of the depth, the largest first.
@@ -32,16 +40,14 @@ func (s *search) growing() []Growth {
 	const fewValues = 3
 	var found []Growth
 	depth := len(s.levels) - 2
-	add := func(name string, first, count int) {
-		values := slices.Max(s.growth.sizes[first : first+count])
-		if values > fewValues && slices.Max(s.growth.depths[first:first+count]) >= depth-max(depth/4, 1) {
-			found = append(found, Growth{name, values})
+	for i, values := range s.growth.sizes {
+		if values <= fewValues || s.growth.depths[i] < depth-max(depth/4, 1) {
+			continue
+		}
+		if found = append(found, Growth{Values: values}); i < len(s.places) {
+			found[len(found)-1].Variable = s.machine.Design.Variables[i].Name
 		}
 	}
-	for i, p := range s.places {
-		add(s.machine.Design.Variables[i].Name, p.slot, max(p.elements, 1))
-	}
-	add("", s.memorySlot, 1)
 	slices.SortStableFunc(found, func(a, b Growth) int { return cmp.Compare(b.Values, a.Values) })
 	return found
 }

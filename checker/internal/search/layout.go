@@ -8,6 +8,8 @@ import "math/bits"
 type layout struct {
 	fields []field
 	words  int
+	// used counts the bits of the last word.
+	used int
 }
 
 type field struct {
@@ -24,21 +26,31 @@ func (f field) set(state []uint64, id uint32) {
 
 // newLayout makes room for so many values in each slot.
 func newLayout(sizes []int) layout {
-	l := layout{words: 1}
-	used := 1
+	l := layout{words: 1, used: 1}
+	l.add(sizes)
+	return l
+}
+
+func (l *layout) add(sizes []int) {
 	for _, size := range sizes {
 		width := bits.Len(uint(size - 1))
 		if width > 3 {
 			// A slot that has come this far tends to go on, and repacking is not free.
 			width = min(width+width/2, 32)
 		}
-		if used+width > 64 {
-			l.words, used = l.words+1, 0
+		if l.used+width > 64 {
+			l.words, l.used = l.words+1, 0
 		}
-		l.fields = append(l.fields, field{word: l.words - 1, shift: uint8(used), mask: uint32(uint64(1)<<width - 1)})
-		used += width
+		l.fields = append(l.fields, field{word: l.words - 1, shift: uint8(l.used), mask: uint32(uint64(1)<<width - 1)})
+		l.used += width
 	}
-	return l
+}
+
+// extended adds fields for new slots, and reports whether states then need no repacking.
+func (l layout) extended(sizes []int) (layout, bool) {
+	longer := l
+	longer.add(sizes[len(l.fields):])
+	return longer, longer.words == l.words && longer.holds(sizes)
 }
 
 func (l layout) holds(sizes []int) bool {
@@ -57,8 +69,8 @@ func (l layout) repack(states []uint64, from layout) []uint64 {
 	for i := range count {
 		old, state := states[i*from.words:], packed[i*l.words:]
 		state[0] = 1
-		for slot, f := range l.fields {
-			f.set(state, from.fields[slot].get(old))
+		for slot, f := range from.fields {
+			l.fields[slot].set(state, f.get(old))
 		}
 	}
 	return packed

@@ -9,6 +9,8 @@ type memo[T any] struct {
 	nodes   []node
 	far     map[branch]link
 	results []T
+	// provisional runs parallel to roots. It marks the trees that a new entry of a spread variable may make wrong.
+	provisional []bool
 }
 
 // link is a node's index if positive, the complement of a result's if negative,
@@ -27,7 +29,7 @@ type branch struct {
 }
 
 func newMemo[T any](computations int) memo[T] {
-	return memo[T]{roots: make([]link, computations), nodes: make([]node, 1), far: map[branch]link{}}
+	return memo[T]{provisional: make([]bool, computations), roots: make([]link, computations), nodes: make([]node, 1), far: map[branch]link{}}
 }
 
 func (m *memo[T]) size() int { return len(m.nodes) + len(m.results) }
@@ -51,11 +53,20 @@ func (m *memo[T]) child(from link, id uint32) link {
 	return m.far[branch{from, id}]
 }
 
-// keep records the result of a run that read these slots of a state, in this order.
-func (m *memo[T]) keep(computation int, reads []int, state []uint64, fields []field, result T) *T {
+// keep records the result of a run that read a state through r.
+func (m *memo[T]) keep(computation int, r *reader, result T) *T {
 	m.results = append(m.results, result)
-	m.roots[computation] = m.extend(m.roots[computation], reads, state, fields)
+	m.roots[computation] = m.extend(m.roots[computation], r.reads, r.state, r.space.fields)
+	m.provisional[computation] = m.provisional[computation] || r.provisional
 	return &m.results[len(m.results)-1]
+}
+
+func (m *memo[T]) forgetProvisional() {
+	for computation, provisional := range m.provisional {
+		if provisional {
+			m.roots[computation], m.provisional[computation] = 0, false
+		}
+	}
 }
 
 func (m *memo[T]) extend(at link, reads []int, state []uint64, fields []field) link {
@@ -65,7 +76,7 @@ func (m *memo[T]) extend(at link, reads []int, state []uint64, fields []field) l
 	case at == 0:
 		at, m.nodes = link(len(m.nodes)), append(m.nodes, node{slot: int32(reads[0])})
 	case at < 0 || len(reads) == 0 || int(m.nodes[at].slot) != reads[0]:
-		// A loop over a map literal reads in no fixed order. The result goes unrecorded.
+		// cel-go compares two maps of its own in no fixed order. The result goes unrecorded.
 		return at
 	}
 	id := fields[reads[0]].get(state)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/reentry/reentry/checker/internal/search"
 	"github.com/reentry/reentry/checker/machine"
 )
 
@@ -18,6 +19,8 @@ type naive struct {
 	found   map[string][]machine.Step
 	reached map[string]bool
 	taken   map[string]int
+	// beyond holds the states that do not meet the constraint.
+	beyond map[int]bool
 }
 
 type naiveEdge struct {
@@ -34,7 +37,7 @@ func must[T any](value T, err error) T {
 
 func searchNaively(t *rapid.T, m *machine.Machine) *naive {
 	const mostStates = 1500
-	n := &naive{Machine: m, found: map[string][]machine.Step{}, reached: map[string]bool{}, taken: map[string]int{}}
+	n := &naive{Machine: m, found: map[string][]machine.Step{}, reached: map[string]bool{}, taken: map[string]int{}, beyond: map[int]bool{}}
 	start := must(m.Start())
 	n.runs = [][]machine.Step{{start}}
 	n.note(n.runs[0], start.Violations)
@@ -46,6 +49,10 @@ func searchNaively(t *rapid.T, m *machine.Machine) *naive {
 		n.edges = append(n.edges, nil)
 		for _, id := range must(m.Reached(n.state(i))) {
 			n.reached[id] = true
+		}
+		if !must(m.Within(n.state(i))) {
+			n.beyond[i] = true
+			continue
 		}
 		moves := must(m.Enabled(n.state(i)))
 		if len(moves) == 0 {
@@ -69,6 +76,18 @@ func searchNaively(t *rapid.T, m *machine.Machine) *naive {
 
 func (n *naive) state(i int) *machine.State { return n.runs[i][len(n.runs[i])-1].State }
 
+// extent gives how a whole search ends, with its states and its depth.
+func (n *naive) extent() (stop search.Stop, states, depth int) {
+	for i, run := range n.runs {
+		if n.beyond[i] {
+			stop = search.AtConstraint
+		} else if !n.state(i).Unchosen {
+			states, depth = states+1, len(run)-1
+		}
+	}
+	return stop, states, depth
+}
+
 func (n *naive) note(run []machine.Step, violations []machine.Violation) {
 	for _, v := range violations {
 		if n.found[v.Rule.ID] == nil {
@@ -81,6 +100,9 @@ func (n *naive) note(run []machine.Step, violations []machine.Violation) {
 func (n *naive) reaches(from int, byFaults bool, goal func(naiveEdge) bool) bool {
 	queue, seen := []int{from}, map[int]bool{from: true}
 	for ; len(queue) > 0; queue = queue[1:] {
+		if n.beyond[queue[0]] {
+			return true // Nothing is known of what follows.
+		}
 		for _, e := range n.edges[queue[0]] {
 			if !byFaults && e.Action.Fault {
 				continue

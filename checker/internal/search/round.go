@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -147,8 +146,8 @@ func (w *worker) visit(state []uint64, index int, t *tally) *failure {
 	return nil
 }
 
-// expandRound expands the states from first up to end.
-func (s *search) expandRound(ctx context.Context, first, end int) ([]chunk, *failure) {
+// expandRound expands the states from first up to end. It returns nil if a variable has become too large to spread.
+func (s *search) expandRound(ctx context.Context, first, end int) []chunk {
 	count := (end - first + chunkStates - 1) / chunkStates
 	for len(s.chunks) < count {
 		s.chunks = append(s.chunks, chunk{})
@@ -159,26 +158,32 @@ func (s *search) expandRound(ctx context.Context, first, end int) ([]chunk, *fai
 			start := first + i*chunkStates
 			w.expand(ctx, &chunks[i], s.states[start*s.words:min(start+chunkStates, end)*s.words], start)
 		})
-		// A value with no room in its field has spoilt the candidates, so the round runs again.
-		if sizes := s.sizes(); !s.holds(sizes) {
-			s.widen(sizes)
-			continue
+		// An unknown entry, or a value with no room in its field, has spoilt the candidates, so the round runs again.
+		wants := s.wants()
+		if !wants && s.holds(s.sizes()) {
+			return chunks
 		}
-		var failed *failure
-		for i := range chunks {
-			failed = cmp.Or(failed, chunks[i].failed)
+		if !s.learn(s.whole) {
+			return nil
 		}
-		return chunks, failed
+		s.widen(s.sizes())
+		for _, w := range s.workers {
+			if wants {
+				w.forgetProvisional()
+			}
+			w.relay()
+		}
 	}
 }
 
 func (s *search) widen(sizes []int) {
+	if longer, fits := s.extended(sizes); fits {
+		s.layout = longer
+		return
+	}
 	wider := newLayout(sizes)
 	s.states, s.layout = wider.repack(s.states, s.layout), wider
 	s.seen = newSeen(s.states, s.words)
-	for _, w := range s.workers {
-		w.relay()
-	}
 }
 
 // admit adds the candidates that are new to the states.

@@ -4,6 +4,10 @@
 // is memoised on the slots that it reads, and CEL runs only on a miss. The slots
 // are those that an evaluation did read, so a guard that is false at its first
 // variable depends on that one alone.
+//
+// So the finer the slots, the rarer a miss. A list that keeps its length has a slot
+// for each element (space.go), and a map or a set one for each key (spread.go). A
+// loop over such a variable reads only the keys that could matter to it (design.Sieve).
 package search
 
 import (
@@ -53,6 +57,8 @@ const (
 	OutOfPatience
 	Interrupted
 	Failed
+	// overgrown asks for a new start, since a variable has become too large to spread.
+	overgrown
 )
 
 // Result is what a search found.
@@ -98,6 +104,8 @@ type search struct {
 	prefix  []machine.Step
 	workers []*worker
 	chunks  []chunk
+	// whole holds the variables that are too large to spread.
+	whole map[int]bool
 
 	// states are in breadth-first order, and those before expanded have been visited.
 	states   []uint64
@@ -117,14 +125,19 @@ type search struct {
 
 // Run searches on from the last step of prefix, which starts with that of machine.Start.
 func Run(ctx context.Context, m *machine.Machine, prefix []machine.Step, options Options) Result {
-	s := newSearch(m, prefix, options)
-	return s.conclude(ctx, s.explore(ctx))
+	whole := map[int]bool{}
+	for {
+		s := newSearch(m, prefix, options, whole)
+		if stop := s.explore(ctx); stop != overgrown {
+			return s.conclude(ctx, stop)
+		}
+	}
 }
 
-func newSearch(m *machine.Machine, prefix []machine.Step, options Options) *search {
-	s := &search{Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}}
+func newSearch(m *machine.Machine, prefix []machine.Step, options Options, whole map[int]bool) *search {
+	s := &search{whole: whole, Options: options, machine: m, prefix: prefix, parents: []uint32{0}, levels: []int{0}}
 	s.MaxStates = min(cmp.Or(s.MaxStates, mostStates), mostStates)
-	s.space, s.states = newSpace(m, prefix[len(prefix)-1].State)
+	s.space, s.states = newSpace(m, prefix[len(prefix)-1].State, whole)
 	s.seen = newSeen(s.states, s.words)
 	for _, action := range m.Actions {
 		for _, given := range action.Instances {
@@ -197,9 +210,16 @@ func (s *search) roundStates() int {
 
 // round visits the states up to end. It returns Complete if the search can go on.
 func (s *search) round(ctx context.Context, end, depth int) Stop {
-	chunks, failed := s.expandRound(ctx, s.expanded, end)
+	chunks := s.expandRound(ctx, s.expanded, end)
+	if chunks == nil {
+		return overgrown
+	}
 	if ctx.Err() != nil {
 		return Interrupted
+	}
+	var failed *failure
+	for i := range chunks {
+		failed = cmp.Or(failed, chunks[i].failed)
 	}
 	atBound := s.MaxDepth > 0 && depth == s.MaxDepth
 	if s.failed = failed; failed != nil {
@@ -211,7 +231,7 @@ func (s *search) round(ctx context.Context, end, depth int) Stop {
 	}
 	s.admit(chunks)
 	s.expanded = end
-	s.growth.record(s.sizes(), depth)
+	s.growth.record(s.variety(), depth)
 	for i := range chunks {
 		s.add(&chunks[i].tally, atBound)
 	}

@@ -52,13 +52,18 @@ func counterexamples(r search.Result) map[string]string {
 	return found
 }
 
-func TestAgreesWithANaiveSearch(t *testing.T) {
+func TestAgreesWithANaiveSearch(t *testing.T) { agreesWithNaive(t, designtest.Draw) }
+
+func TestAgreesWithANaiveSearchOnData(t *testing.T) { agreesWithNaive(t, designtest.DrawData) }
+
+func agreesWithNaive(t *testing.T, draw func(*rapid.T) *spec.Design) {
+	t.Helper()
 	rapid.Check(t, func(t *rapid.T) {
-		m := machine.New(designtest.Draw(t).Compiled(), machine.Faults{Max: rapid.Ptr(rapid.IntRange(0, 2), true).Draw(t, "faults")})
+		m := machine.New(draw(t).Compiled(), machine.Faults{Max: rapid.Ptr(rapid.IntRange(0, 2), true).Draw(t, "faults")})
 		want := searchNaively(t, m.Fork())
 		got := run(t.Context(), m, search.Options{Finish: true, Workers: rapid.IntRange(1, 3).Draw(t, "workers")})
-		if depth := len(want.runs[len(want.runs)-1]) - 1; got.Stop != search.Complete || got.States != len(want.runs) || got.Depth != depth {
-			t.Fatalf("stop %d (%v), %d states, depth %d; want %d states, depth %d", got.Stop, got.Err, got.States, got.Depth, len(want.runs), depth)
+		if stop, states, depth := want.extent(); got.Stop != stop || got.States != states || got.Depth != depth {
+			t.Fatalf("stop %d (%v), %d states, depth %d; want %d states, depth %d", got.Stop, got.Err, got.States, got.Depth, states, depth)
 		}
 		found := map[string]string{}
 		for rule, run := range want.found {
@@ -108,6 +113,36 @@ func TestCountsTheStatesOfTwoPhaseCommit(t *testing.T) {
 		if got := run(t.Context(), commit(participants), search.Options{}); got.States != want || got.Stop != search.Complete || len(got.Counterexamples) > 0 {
 			t.Errorf("%d participants: %d states, stop %d, %v; want %d states", participants, got.States, got.Stop, counterexamples(got), want)
 		}
+	}
+}
+
+// The counts are those of the TLA+ model of Paxos Commit, here with one resource manager.
+func TestCountsTheStatesOfPaxosCommit(t *testing.T) {
+	if r := run(t.Context(), load("testdata/paxos.design.yaml", map[string]string{"managers": "1"}), search.Options{}); r.States != 1461 || r.Err != nil || len(r.Counterexamples) > 0 {
+		t.Errorf("%d states, error %v, found %v", r.States, r.Err, counterexamples(r))
+	}
+}
+
+func TestAVariableWithTooManyKeysToSpreadIsSearchedAllTheSame(t *testing.T) {
+	for _, start := range []int{0, 500} {
+		r := run(t.Context(), parse(fmt.Sprintf(`
+state: {n: 0, s: {type: set(int), init: "lists.range(%d).map(i, -i - 1)"}, m: {0: 0}}
+actions: [{name: up, when: n < 300, do: [n = n + 1, "s = s - [n - 1] + [n]", "m[n %% 2] = n"]}]
+rules: [{id: r, invariant: "!s.exists(x, x == 299)"}]
+done: n == 300`, start)), search.Options{})
+		if r.States != 301 || r.Taken["up"] != 300 || len(r.Counterexamples) != 1 || len(r.Counterexamples[0].Run) != 300 {
+			t.Errorf("%d states, taken %v, error %v, found %v", r.States, r.Taken, r.Err, counterexamples(r))
+		}
+	}
+}
+
+func TestAnErrorInALoopOverASetIsFoundWhereItsElementIs(t *testing.T) {
+	r := run(t.Context(), parse(`
+state: {n: 3, s: {type: set(int), init: []}}
+actions: [{name: down, when: n > 0, do: [n = n - 1, "s = s + [n]"]}]
+rules: [{id: r, invariant: "s.all(x, 6 / x > 0)"}]`), search.Options{})
+	if r.Stop != search.Failed || !strings.Contains(r.Err.Error(), "4:40: division by zero") || !strings.HasSuffix(r.Err.Error(), "3. down") {
+		t.Errorf("stop %d: %v", r.Stop, r.Err)
 	}
 }
 
@@ -206,6 +241,18 @@ func BenchmarkTwoPhaseCommit(b *testing.B) {
 	for _, participants := range []int{6, 8} {
 		b.Run(fmt.Sprint(participants), func(b *testing.B) {
 			m, states := commit(participants), 0
+			for b.Loop() {
+				states += run(b.Context(), m, search.Options{}).States
+			}
+			b.ReportMetric(float64(states)/b.Elapsed().Seconds(), "states/s")
+		})
+	}
+}
+
+func BenchmarkRecords(b *testing.B) {
+	for _, name := range []string{"paxos", "queues"} {
+		b.Run(name, func(b *testing.B) {
+			m, states := load("testdata/"+name+".design.yaml", nil), 0
 			for b.Loop() {
 				states += run(b.Context(), m, search.Options{}).States
 			}

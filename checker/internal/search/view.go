@@ -1,101 +1,141 @@
 package search
 
 import (
-	"reflect"
-	"slices"
-
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	"github.com/google/cel-go/common/types/traits"
 
-	"github.com/reentry/reentry/spec/design"
 	"github.com/reentry/reentry/spec/value"
 )
 
 // reader unpacks the slots of a state on demand, and notes which ones.
 type reader struct {
-	space *space
-	state []uint64
-	reads []int
+	space    *space
+	siftings siftings
+	state    []uint64
+	reads    []int
+	// noted runs parallel to the slots.
+	noted []bool
+	// provisional is set once a result rests on which entries of a spread variable are known.
+	provisional bool
 }
 
-func (r *reader) read(slot int) ref.Val {
-	if !slices.Contains(r.reads, slot) {
-		r.reads = append(r.reads, slot)
+// begin makes the reader ready for a computation in a state.
+func (r *reader) begin(state []uint64) {
+	for _, slot := range r.reads {
+		r.noted[slot] = false
 	}
-	return r.space.values[slot].value(r.space.fields[slot].get(r.state))
+	r.noted = append(r.noted, make([]bool, len(r.space.fields)-len(r.noted))...)
+	r.state, r.reads, r.provisional = state, r.reads[:0], false
+}
+
+func (r *reader) id(slot int) uint32 {
+	if !r.noted[slot] {
+		r.noted[slot], r.reads = true, append(r.reads, slot)
+	}
+	return r.space.fields[slot].get(r.state)
 }
 
 // view is a design.Store over a packed state, which keeps its writes to itself.
 type view struct {
 	*reader
-	written map[int]ref.Val
+	written []assigned
 }
 
-func (v *view) slot(slot int) ref.Val {
-	if value, ok := v.written[slot]; ok {
-		return value
+// assigned is the new value of a place.
+type assigned struct {
+	*place
+	value ref.Val
+}
+
+func (v *view) Get(variable int) ref.Val { return v.at(&v.space.places[variable]) }
+
+func (v *view) at(p *place) ref.Val {
+	for _, a := range v.written {
+		if a.place == p {
+			return a.value
+		}
 	}
-	return v.read(slot)
-}
-
-func (v *view) Get(variable int) ref.Val {
-	p := v.space.places[variable]
-	if p.elements > 0 {
-		return slotList{v, p}
+	switch {
+	case p.spread != nil:
+		return edited{spread: p.spread, reader: v.reader}.asValue()
+	case p.elements != nil:
+		l := &slotList{view: v, elements: p.elements}
+		l.Lazy = value.Lazy{Of: types.ListType, Whole: l.whole}
+		return l
 	}
-	return v.slot(p.slot)
+	return v.space.values[p.slot].value(v.id(p.slot))
 }
 
-func (v *view) Set(variable int, path []ref.Val, value ref.Val) (err error) {
-	p := v.space.places[variable]
-	if p.elements > 0 {
-		index, err := design.Index(path[0], p.elements)
+func (v *view) Set(variable int, path []ref.Val, part ref.Val) (err error) {
+	p := &v.space.places[variable]
+	for ; p.elements != nil; path = path[1:] {
+		index, err := value.Index(path[0], len(p.elements))
 		if err != nil {
 			return err
 		}
-		p.slot, path = p.slot+index, path[1:]
+		p = &p.elements[index]
 	}
 	if len(path) > 0 {
-		value, err = design.Replace(v.slot(p.slot), path, value)
+		if part, err = replace(v.at(p), path, part); err != nil {
+			return err
+		}
 	}
-	if v.written == nil {
-		v.written = map[int]ref.Val{}
+	for i := range v.written {
+		if v.written[i].place == p {
+			v.written[i].value = part
+			return nil
+		}
 	}
-	v.written[p.slot] = value
-	return err
+	v.written = append(v.written, assigned{p, part})
+	return nil
 }
 
-// slotList is a list with a slot for each element. Indexing it reads one slot,
+// replace is value.Replace, but reads no more of a spread map than it must.
+func replace(whole ref.Val, path []ref.Val, part ref.Val) (ref.Val, error) {
+	m, ok := whole.(*slotMap)
+	if !ok {
+		return value.Replace(whole, path, part)
+	}
+	inner, err := value.ReplaceUnder(m, path, part)
+	return m.with(value.Entry{Key: path[0], Value: inner}).asValue(), err
+}
+
+// writes returns what the assignments so far do to the packed state.
+func (v *view) writes() (writes []write) {
+	for _, a := range v.written {
+		if e, ok := a.value.(interface{ writes() []write }); ok {
+			writes = append(writes, e.writes()...)
+		} else if a.spread != nil {
+			writes = append(writes, edited{spread: a.spread, reader: v.reader}.replacedBy(a.value).writes()...)
+		} else {
+			writes = append(writes, write{a.slot, v.space.valueID(a.slot, a.value)})
+		}
+	}
+	return writes
+}
+
+// slotList is a list with a place for each element. Indexing it reads one of them,
 // and any other use reads them all.
 type slotList struct {
-	view *view
-	place
+	value.Lazy
+	view     *view
+	elements []place
 }
 
-func (l slotList) Get(index ref.Val) ref.Val {
-	if i, err := design.Index(index, l.elements); err == nil {
-		return l.view.slot(l.slot + i)
-	}
-	return l.whole().Get(index)
-}
-
-func (l slotList) whole() traits.Lister {
-	elements := make([]ref.Val, l.elements)
+func (l *slotList) whole() ref.Val {
+	elements := make([]ref.Val, len(l.elements))
 	for i := range elements {
-		elements[i] = l.view.slot(l.slot + i)
+		elements[i] = value.Force(l.view.at(&l.elements[i]))
 	}
 	return value.NewList(elements)
 }
 
-func (l slotList) Force() ref.Val                   { return l.whole() }
-func (l slotList) Size() ref.Val                    { return types.Int(l.elements) }
-func (l slotList) Type() ref.Type                   { return types.ListType }
-func (l slotList) Add(other ref.Val) ref.Val        { return l.whole().Add(other) }
-func (l slotList) Contains(value ref.Val) ref.Val   { return l.whole().Contains(value) }
-func (l slotList) Equal(other ref.Val) ref.Val      { return l.whole().Equal(other) }
-func (l slotList) Iterator() traits.Iterator        { return l.whole().Iterator() }
-func (l slotList) Value() any                       { return l.whole().Value() }
-func (l slotList) ConvertToType(t ref.Type) ref.Val { return l.whole().ConvertToType(t) }
+func (l *slotList) Get(index ref.Val) ref.Val {
+	if i, err := value.Index(index, len(l.elements)); err == nil {
+		return l.view.at(&l.elements[i])
+	}
+	return l.whole().(*value.List).Get(index)
+}
 
-func (l slotList) ConvertToNative(t reflect.Type) (any, error) { return l.whole().ConvertToNative(t) }
+func (l *slotList) Size() ref.Val             { return types.Int(len(l.elements)) }
+func (l *slotList) Add(other ref.Val) ref.Val { return l.whole().(*value.List).Add(other) }

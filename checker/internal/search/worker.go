@@ -36,8 +36,9 @@ func (o *outcome) lay(l layout) {
 	o.patch = slices.Repeat([]patch{{keep: ^uint64(0)}}, l.words)
 	for _, w := range o.writes {
 		f := l.fields[w.slot]
-		o.patch[f.word].keep &^= uint64(f.mask) << f.shift
-		o.patch[f.word].bits |= uint64(w.id&f.mask) << f.shift
+		p := &o.patch[f.word]
+		p.keep &^= uint64(f.mask) << f.shift
+		p.bits = p.bits&^(uint64(f.mask)<<f.shift) | uint64(w.id&f.mask)<<f.shift
 	}
 }
 
@@ -64,6 +65,7 @@ type worker struct {
 	truths       memo[design.Truth]
 	observations map[[2]uint32]*observation
 	recent       recent
+	reader       reader
 
 	// transitions and targets are the latest successors, side by side.
 	transitions []transition
@@ -71,7 +73,7 @@ type worker struct {
 }
 
 func newWorker(p *plan, m *machine.Machine) *worker {
-	w := &worker{plan: p, machine: m.Fork()}
+	w := &worker{plan: p, machine: m.Fork(), reader: reader{space: p.space}}
 	w.forget()
 	w.relay()
 	return w
@@ -81,6 +83,20 @@ func (w *worker) forget() {
 	w.outcomes = newMemo[[]outcome](len(w.instances))
 	w.truths = newMemo[design.Truth](len(w.machine.Invariants) + len(w.machine.Goals) + 2)
 	w.observations = map[[2]uint32]*observation{}
+	w.reader.siftings = siftings{}
+}
+
+// forgetProvisional drops what rests on which entries were known.
+func (w *worker) forgetProvisional() {
+	w.outcomes.forgetProvisional()
+	w.truths.forgetProvisional()
+	clear(w.reader.siftings)
+}
+
+// view starts a computation in a state.
+func (w *worker) view(state []uint64) *view {
+	w.reader.begin(state)
+	return &view{reader: &w.reader}
 }
 
 // relay brings the worker into a new layout.
@@ -96,7 +112,7 @@ func (w *worker) relay() {
 // successors fills in transitions and targets, in the order of machine.Enabled,
 // and notes in t what the rules make of each.
 func (w *worker) successors(state []uint64, index int, t *tally) *failure {
-	if w.outcomes.size()+w.truths.size()+len(w.observations) > w.memoLimit {
+	if w.outcomes.size()+w.truths.size()+len(w.observations)+len(w.reader.siftings) > w.memoLimit {
 		w.forget()
 	}
 	transitions, targets, fields := w.transitions[:0], w.targets[:0], w.fields
@@ -168,12 +184,11 @@ func (w *worker) judge(index int, state []uint64, at spot, t *tally) error {
 	invariant := w.machine.Invariants[index]
 	truth := w.truths.find(index, state, w.fields)
 	if truth == nil {
-		r := &reader{space: w.space, state: state}
-		found, err := w.machine.Design.Truth(invariant, &view{reader: r})
+		found, err := w.machine.Design.Truth(invariant, w.view(state))
 		if err != nil {
 			return err
 		}
-		truth = w.truths.keep(index, r.reads, state, w.fields, found)
+		truth = w.truths.keep(index, &w.reader, found)
 	}
 	rule, obligation := w.invariantRules[index], w.fields[w.firstObligation+index]
 	if machine.Triggers(invariant.Form, *truth) {
@@ -212,25 +227,23 @@ func (w *worker) holds(computation int, condition *expr.Expr, state []uint64) (b
 	if truth := w.truths.find(computation, state, w.fields); truth != nil {
 		return truth.A, nil
 	}
-	r := &reader{space: w.space, state: state}
-	holds, err := w.machine.Design.Holds(condition, nil, &view{reader: r})
+	holds, err := w.machine.Design.Holds(condition, nil, w.view(state))
 	if err == nil {
-		w.truths.keep(computation, r.reads, state, w.fields, design.Truth{A: holds})
+		w.truths.keep(computation, &w.reader, design.Truth{A: holds})
 	}
 	return holds, err
 }
 
 // run evaluates an instance in a state, and keeps the result.
 func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
-	action, r := w.instances[index].action, &reader{space: w.space, state: state}
-	before := &view{reader: r}
+	action, before := w.instances[index].action, w.view(state)
 	chosen, err := w.machine.Design.Enabled(action, w.instances[index].given, before)
 	if err != nil {
 		return nil, &failure{err: err}
 	}
 	outcomes := make([]outcome, len(chosen))
 	for i, args := range chosen {
-		o, after := &outcomes[i], &view{reader: r}
+		o, after := &outcomes[i], &view{reader: &w.reader}
 		o.action, o.args = action, args
 		emitted, err := w.machine.Design.Run(action, args, before, after)
 		if err == nil {
@@ -239,15 +252,13 @@ func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
 		if err != nil {
 			return nil, &failure{err: err, outcome: o}
 		}
-		for slot, value := range after.written {
-			o.writes = append(o.writes, write{slot, w.valueID(slot, value)})
-		}
+		o.writes = after.writes()
 		if index < w.inits {
 			o.writes = append(o.writes, write{w.unchosenSlot, 0})
 		}
 		o.lay(w.layout)
 	}
-	return w.outcomes.keep(index, r.reads, state, w.fields, outcomes), nil
+	return w.outcomes.keep(index, &w.reader, outcomes), nil
 }
 
 func (w *worker) observe(memory, emitted uint32) (*observation, error) {
