@@ -26,7 +26,8 @@ facts:
   rounds:
     from: unasked
     until: interrupted
-    value: 'previous.calls > few_calls ? 1 : int(previous.rounds) + 1'
+    # It stops just past the limit, so that a design's compactions can loop.
+    value: 'previous.calls > few_calls ? 1 : int(previous.rounds) + (int(previous.rounds) > compactions_in_loop ? 0 : 1)'
     label: compacted
   reported:
     from: stalled

@@ -132,8 +132,9 @@ type emission struct {
 	each   []Choice
 	when   []*expr.Expr
 	fields []eventField
-	// given names the fields.
+	// given names the fields, and item is the value of that field if it is a constant.
 	given []string
+	item  events.ItemKind
 }
 
 type eventField struct {

@@ -98,6 +98,11 @@ func (p *parser) emission(scope expr.Env, node source.Node) emission {
 			e.given = append(e.given, name)
 		}
 	}
+	if i := slices.Index(e.given, "item"); i >= 0 && p.constant(e.fields[i].value, nil) {
+		if item, ok := p.evaluate(e.fields[i].value, cel.StringType).(types.String); ok {
+			e.item = events.ItemKind(item)
+		}
+	}
 	for key, value := range fields.Get("attrs").Entries() {
 		e.fields = append(e.fields, eventField{compile(scope, value, nil), cel.DynType, attribute(key.String())})
 		e.given = append(e.given, "attrs")

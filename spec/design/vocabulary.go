@@ -10,8 +10,19 @@ import (
 // Vocabulary holds the kinds of event that a design emits.
 type Vocabulary map[events.Kind]Shape
 
-// Shape lists the fields that a design gives the events of one kind, by name. All attributes count as the field attrs.
-type Shape []GivenField
+// Shape is what a design says of the events of one kind.
+type Shape struct {
+	// Fields are those that it gives. All attributes count as the field attrs.
+	Fields []GivenField
+	// Items lists the sorts of item that the events are about, if each `emit` names a fixed one.
+	Items []events.ItemKind
+}
+
+// Covers reports whether an event is of a kind that the design emits, and about a sort of item that it has.
+func (v Vocabulary) Covers(e *events.Event) bool {
+	shape, emitted := v[e.Kind]
+	return emitted && (shape.Items == nil || slices.Contains(shape.Items, e.Item))
+}
 
 // GivenField is a field that some `emit` of a kind gives. Always is set if they all do.
 type GivenField struct {
@@ -21,7 +32,7 @@ type GivenField struct {
 
 // Gives reports whether any event of the kind can have a field.
 func (s Shape) Gives(name string) bool {
-	return slices.ContainsFunc(s, func(field GivenField) bool { return field.Name == name })
+	return slices.ContainsFunc(s.Fields, func(field GivenField) bool { return field.Name == name })
 }
 
 // Gives reports whether any event can have a field.
@@ -39,14 +50,25 @@ func (d *Design) Vocabulary() Vocabulary {
 	}
 	vocabulary := Vocabulary{}
 	for kind, emissions := range byKind {
-		var shape Shape
+		shape := Shape{Items: fixedItems(emissions)}
 		for _, name := range EventKeys {
 			lacks := func(e emission) bool { return !slices.Contains(e.given, name) }
 			if giving := len(slices.DeleteFunc(slices.Clone(emissions), lacks)); giving > 0 {
-				shape = append(shape, GivenField{name, giving == len(emissions)})
+				shape.Fields = append(shape.Fields, GivenField{name, giving == len(emissions)})
 			}
 		}
 		vocabulary[kind] = shape
 	}
 	return vocabulary
+}
+
+// fixedItems returns the sorts of item that the emissions name, or nil unless all do.
+func fixedItems(emissions []emission) (items []events.ItemKind) {
+	for _, e := range emissions {
+		if e.item == "" {
+			return nil
+		}
+		items = append(items, e.item)
+	}
+	return items
 }

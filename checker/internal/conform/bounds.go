@@ -72,17 +72,18 @@ func (m *Model) explains(th *thread, count int) bool {
 // outOfIDs reports whether the unexplained event brings a new id, as one of its kind has
 // done before, when the design has stopped emitting that kind and has no other id for it.
 func (s *search) outOfIDs(names renaming, limit int) bool {
-	logged, known, introduces := s.thread.log[s.furthest], map[string]bool{"": true}, false
+	logged, subject := &s.thread.log[s.furthest].Event, idFields[0].of
+	known, introduces := map[id]bool{}, false
 	for _, earlier := range s.thread.log[:s.furthest] {
-		introduces = introduces || earlier.Kind == logged.Kind && !known[earlier.ID]
-		known[earlier.ID] = true
+		introduces = introduces || earlier.Kind == logged.Kind && !known[subject(&earlier.Event)]
+		known[subject(&earlier.Event)] = true
 	}
 	emitsKind := slices.ContainsFunc(s.misses, func(m miss) bool { return m.event.Kind == logged.Kind })
-	if !introduces || known[logged.ID] || emitsKind {
+	if !introduces || logged.ID == "" || known[subject(logged)] || emitsKind {
 		return false
 	}
 	spare, decided := s.graph.emits([]*node{s.start}, func(emitted *events.Event) bool {
-		return emitted.Kind == logged.Kind && names.toLog.get(id{"id", emitted.ID}) == ""
+		return emitted.Kind == logged.Kind && names.toLog.get(subject(emitted)) == ""
 	}, limit)
 	return decided && !spare
 }

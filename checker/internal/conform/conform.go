@@ -81,8 +81,8 @@ func (m *Model) NewTrace() *Trace { return &Trace{model: m, byName: map[string]*
 // Add takes the next event, and reports whether the design emits its kind.
 func (t *Trace) Add(event *events.Event) bool {
 	t.events++
-	shape, spoken := t.model.vocabulary[event.Kind]
-	if !spoken && event.Kind != events.ThreadStarted {
+	shape, emitted := t.model.vocabulary[event.Kind]
+	if !emitted && event.Kind != events.ThreadStarted {
 		return false
 	}
 	th := t.byName[event.Thread]
@@ -93,10 +93,10 @@ func (t *Trace) Add(event *events.Event) bool {
 	if event.Kind == events.ThreadStarted {
 		th.unseen, th.endsInForecast = slices.Clone(event.Unseen), event.Attrs["host"] != nil
 	}
-	if spoken && !slices.Contains(th.unseen, event.Kind) {
+	if t.model.vocabulary.Covers(event) && !slices.Contains(th.unseen, event.Kind) {
 		th.log = append(th.log, newEntry(event, shape, t.events))
 	}
-	return spoken
+	return emitted
 }
 
 // Compare returns the outcome of each thread that has events to compare. More may be added afterwards.

@@ -115,7 +115,7 @@ func (m miss) inTermsOfLog() events.Event {
 // describe gives the kind of an event and the fields that are compared, but none that may quote the conversation.
 func (s *search) describe(e *events.Event) string {
 	words := []string{string(e.Kind)}
-	for _, field := range s.vocabulary[e.Kind] {
+	for _, field := range s.vocabulary[e.Kind].Fields {
 		if slices.Contains([]string{"thread", "text", "digest", "attrs"}, field.Name) {
 			continue
 		}

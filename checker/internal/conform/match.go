@@ -3,6 +3,7 @@ package conform
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/cel-go/cel"
@@ -34,7 +35,18 @@ var idFields = []idField{
 	{"digest", "digest", func(e *events.Event) *string { return &e.Digest }, true},
 }
 
-func (f idField) of(e *events.Event) id { return id{f.space, *f.in(e)} }
+// of returns the field's value in an event. Undos and cursors have spaces of their own,
+// since one host names them after a prompt and another does not.
+func (f idField) of(e *events.Event) id {
+	subject, verb, _ := strings.Cut(string(e.Kind), ".")
+	switch {
+	case f.name == "id" && (subject == "undo" || subject == "cursor"):
+		return id{subject, *f.in(e)}
+	case f.name == "ref" && (verb == "undone" || verb == "stayed"):
+		return id{"undo", *f.in(e)}
+	}
+	return id{f.space, *f.in(e)}
+}
 
 func givesText(shape design.Shape) bool {
 	return shape.Gives("text") || shape.Gives("digest") || shape.Gives("length")
@@ -47,7 +59,7 @@ func match(emitted, logged *events.Event, shape design.Shape, names renaming) (_
 	if emitted.Kind == events.ItemRecorded {
 		names = names.free(id{"id", emitted.ID})
 	}
-	for _, field := range shape {
+	for _, field := range shape.Fields {
 		agree := true
 		if i := slices.IndexFunc(idFields, func(f idField) bool { return f.name == field.Name }); i >= 0 {
 			names, agree = matchID(idFields[i], field.Always, emitted, logged, names)

@@ -52,6 +52,6 @@ actions:
 
 tests:
   - name: the second revert finds nothing to fork at
-    expect: [cursor-resolves]
+    expect: [cursor-resolves, revert-ends]
     states: 915
     steps: [compact, pick(t2), fork(t2), replace_session(t2), pick(t1), fork(t1)]

@@ -19,8 +19,18 @@ actions:
       - {kind: cursor.released, when: previous.cursor != none, id: previous.cursor}
       - {kind: cursor.saved, id: cursor}
 
+rules:
+  - id: revert-ends
+    description: A revert goes through or is refused.
+    invariant: picked != [] leads to picked == []
+    message: the revert never ends
+  - id: work-resumes
+    description: After a revert or a crash, the session runs again.
+    invariant: "!running leads to running"
+    message: the session never runs again
+
 tests:
   - name: the session cannot be resumed
-    expect: [cursor-resolves]
+    expect: [cursor-resolves, work-resumes]
     states: 243
     steps: [compact, pick(t1), revert(t1), resume]

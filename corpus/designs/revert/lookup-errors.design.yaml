@@ -24,6 +24,6 @@ actions:
 
 tests:
   - name: the fallback saves a hidden cursor
-    expect: [cursor-resolves]
+    expect: [cursor-resolves, work-resumes]
     states: 2511
     steps: [compact, pick(t1), lookup_errors(t1), resume]

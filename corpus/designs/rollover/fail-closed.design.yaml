@@ -14,6 +14,6 @@ actions:
 
 tests:
   - name: safe, but stuck
-    expect: [deadlock]
+    expect: [deadlock, work-resumes]
     states: 801
     steps: [persist, verify, switch, unreadable, restore, verify_binding, halt]

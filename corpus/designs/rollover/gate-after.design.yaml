@@ -30,6 +30,6 @@ actions:
 
 tests:
   - name: the old window is gone before anyone looks
-    expect: [checkpoint-before-switch, deadlock]
+    expect: [checkpoint-before-switch, deadlock, work-resumes]
     states: 1197
     steps: [write_fails, verify, switch]

@@ -38,6 +38,12 @@ actions:
   - name: restart
     also_do: ["rendered_from = []", "memory = []"]
 
+rules:
+  - id: trim-ends
+    description: Once the memory is rendered the user moves to the new thread, unless the old one moves on.
+    invariant: turns != [] && rendered_from == turns leads to rendered_from != turns
+    message: the trim never ends
+
 sometimes:
   trims-and-keeps-a-turn: size(rendered_from) == 2 && size(turns) == 1
   can-trim-just-after-a-compaction: rendered_from == turns && new_thread == memory && live == [p1, p2, summary]

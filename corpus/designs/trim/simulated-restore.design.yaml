@@ -13,6 +13,7 @@ state:
 define:
   sources: stored + queued
   restored: stored_with_marker.filter(p, p != summary) + queued
+  deciding: newest != [] && verdict != unknown && simulated_on == sources  # why: it is for trim-ends, and guards nothing.
 
 actions:
   - name: simulate_restore
@@ -30,6 +31,12 @@ actions:
     when: verdict == not_durable  # why: a refusal is always safe, but of no use to the user.
     do: [verdict = unknown]
     emit: [{kind: undo.refused}]
+
+rules:
+  - id: trim-ends
+    description: A trim that was simulated goes through or is refused, unless the thread moves on.
+    invariant: deciding leads to !deciding
+    message: the trim never ends
 
 sometimes:
   trims-a-compacted-thread: simulated_on == [p1, summary, p2] && turns == [p1]

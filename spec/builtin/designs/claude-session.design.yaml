@@ -53,6 +53,13 @@ actions:
       - cursor = none
     emit:
       - {kind: context.compacted}
+      - {kind: item.left, when: "previous.hidden != []", id: "'summary'", item: "'summary'", reason: "'summarised'"}
+      # An earlier summary stands for the hidden turns, and for the prompt of the one that follows them.
+      - kind: history.left
+        each: {t: "history.transformList(i, t, previous.hidden == [] || i > size(previous.hidden), t)"}
+        id: t
+        reason: "'summarised'"
+      - {kind: item.recorded, id: "'summary'", item: "'summary'"}
       - {kind: cursor.released, when: previous.cursor != none, id: previous.cursor}
 
   - name: pick

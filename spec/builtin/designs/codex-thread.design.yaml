@@ -72,6 +72,8 @@ actions:
     emit:
       - {kind: turn.started, process: owner}
       - {kind: context.compacted}
+      - {kind: item.left, when: summary in previous.live, id: summary, item: summary, reason: "'summarised'"}
+      - {kind: item.recorded, id: summary, item: summary}
 
   - name: restart
     fault: true
@@ -84,6 +86,8 @@ actions:
       - {kind: history.restored}
       - {kind: history.entered, each: {p: live}, when: "!(p in turns + [summary])", id: p}
       - {kind: history.left, each: {p: turns}, when: "!(p in live)", id: p}
+      - {kind: item.left, when: summary in previous.live && !(summary in live), id: summary, item: summary}
+      - {kind: item.entered, when: summary in live && !(summary in previous.live), id: summary, item: summary}
 
 done: unsent == []
 
