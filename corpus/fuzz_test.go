@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/properties"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/design"
@@ -73,7 +74,7 @@ func fuzzCase(t *testing.T, d *spec.Design, test design.Test) {
 }
 
 // shortestFaults returns the length of a shortest counterexample to each rule that one
-// run can be seen to break. It takes every state to judge `sometimes` and `eventually`.
+// run can be seen to break. It takes every state to judge `sometimes`, `eventually`, `leads to` and can-finish.
 func shortestFaults(t *testing.T, d *spec.Design, test design.Test) map[string]int {
 	if len(test.Expect) == 0 {
 		return nil
@@ -83,8 +84,9 @@ func shortestFaults(t *testing.T, d *spec.Design, test design.Test) map[string]i
 		t.Fatal(err, report)
 	}
 	lengths := map[string]int{}
+	undecidable := append(machine.New(d.Compiled(), machine.Faults{}).LivenessRules(), design.CanFinish)
 	for _, finding := range report.Findings {
-		if !d.Compiled().IsGoal(finding.Rule) && !strings.Contains(finding.Message, "can no longer be met") {
+		if !d.Compiled().IsGoal(finding.Rule) && !slices.Contains(undecidable, finding.Rule) && !strings.Contains(finding.Message, "can no longer be met") {
 			lengths[finding.Rule] = len(finding.Steps)
 		}
 	}
