@@ -140,7 +140,7 @@ func TestRapidCheck(t *testing.T) {
 func TestAFuzzersInputDecidesTheSteps(t *testing.T) {
 	taken := func(input []byte) (steps string) {
 		var actions []properties.Action
-		for _, name := range strings.Split("abcdefgh", "") {
+		for name := range strings.SplitSeq("abcdefgh", "") {
 			actions = append(actions, properties.Action{Name: name, Do: func() ([]events.Event, error) { steps += name; return nil, nil }})
 		}
 		t.Run("", func(t *testing.T) {
@@ -160,7 +160,7 @@ func TestAFuzzersInputDecidesTheSteps(t *testing.T) {
 func TestAnInputThatStartsWithZerosLeavesNoActionOut(t *testing.T) {
 	taken := map[string]int{}
 	var actions []properties.Action
-	for _, name := range strings.Split("abcdefghijklmnop", "") {
+	for name := range strings.SplitSeq("abcdefghijklmnop", "") {
 		actions = append(actions, properties.Action{Name: name, Fault: name > "h", Do: func() ([]events.Event, error) { taken[name]++; return nil, nil }})
 	}
 	const weights, steps = 32, 400

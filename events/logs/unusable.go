@@ -42,10 +42,10 @@ func (in *Inputs) warnings() logfile.Unit {
 // brokenLink says where a link leads, if that could have been a log or a folder.
 func brokenLink(path string) error {
 	target, err := os.Readlink(path)
-	if err != nil || !logName.MatchString(path) && !logName.MatchString(target) && filepath.Ext(target) != "" {
-		return nil
+	if err == nil && (logName.MatchString(path) || logName.MatchString(target) || filepath.Ext(target) == "") {
+		return errors.New("it is a link to " + target + ", which cannot be reached")
 	}
-	return errors.New("it is a link to " + target + ", which cannot be reached")
+	return nil
 }
 
 // isArchive knows tar by its header too, since the logs inside it would pass for one.
