@@ -127,9 +127,10 @@ func TestRequestsBreakTheRulesThatTheyShould(t *testing.T) {
 			ask(t, 3, "s2 r2")
 		}, nil},
 		{"two summaries in one text", func(t *Thread) {
+			t.Prompted("p3", mock.PromptText("p3"), "turn-p3")
 			compact(t, "p1 r1", "s1")
 			compact(t, "p2", "s2")
-			ask(t, 3, "s1 s2 r2")
+			t.Observe(request(mock.Turn, "s1 s2 r2 p3", "r3"))
 		}, nil},
 		{"the undo of a repeated prompt leaves its twin", func(t *Thread) {
 			repeatLast(t)

@@ -109,6 +109,7 @@ func (t *Thread) expect(r *mock.Request, s sight) {
 func (t *Thread) answer(r *mock.Request) {
 	for _, e := range t.history.find(mock.IDs(r.Said()), latestFirst) {
 		switch {
+		case e.Kind == events.Summary && t.continuesCompaction(e):
 		case e.Kind == events.Summary && t.running == "":
 			t.emit(events.Event{Kind: events.ContextCompacted, ID: e.id, Reason: "manual"})
 		case e.Kind == events.Summary:
@@ -124,6 +125,18 @@ func (t *Thread) answer(r *mock.Request) {
 			t.history.record(e)
 		}
 	}
+}
+
+// continuesCompaction says whether a summary is the second part of one: it follows
+// the first at once, and is made from other items.
+func (t *Thread) continuesCompaction(summary *entry) bool {
+	at := slices.Index(t.history.entries, summary)
+	if at == 0 {
+		return false
+	}
+	first := t.history.entries[at-1]
+	disjoint := len(without(summary.sources, first.sources)) == len(summary.sources)
+	return first.Kind == events.Summary && first.index != 0 && first.turn == summary.turn && disjoint
 }
 
 // Describe says which prompts a request holds, as in "p1 p3 and a summary of p2".
