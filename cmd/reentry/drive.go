@@ -23,7 +23,7 @@ rewrite it, and compares what the model gets before and after.
 
 Actions of all: prompt, begin, finish, interrupt, compact, auto-compact, fork, switch, restart, kill, upgrade, trim,
                 tool, long, parallel-tools, failed-tool, reasoning, api-error, repeat, parts, image, queue
-Of codex:       undo, steer, inject, second-process, migrate
+Of codex:       undo, steer, inject, second-process, migrate, rollover
 Of claude:      resume-at, subagent, and only when named: undo, second-process
 Of pi:          undo, steer, and only when named: second-process`,
 	examples: `
@@ -49,6 +49,7 @@ reentry drive codex --bin new/codex --replay faults/undone-stays-undone`,
 		flags.StringVar(&d.replay, "replay", "", "take the steps saved at this `PATH` in place of random ones")
 		choiceFlag(flags, &agent.Storage, "storage", "storage", drive.Storages, "the `MODE` of new Codex threads")
 		flags.BoolVar(&agent.RemoteCompaction, "remote-compaction", false, "have Codex compact through the model's API, as it does with OpenAI")
+		flags.BoolVar(&agent.Rollover, "rollover", false, "have Codex roll over to a new context, with notes, in place of compacting")
 		flags.DurationVar(&agent.Patience, "patience", usualPatience, "take an agent or a trim command that needs more than this `DURATION` as hung")
 		d.settings = bindRules(flags)
 		bindIntent(flags, d.settings)

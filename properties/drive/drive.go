@@ -25,9 +25,9 @@ type Agent struct {
 	Bin  string
 	// UpgradeTo, if set, is a second build that a run may switch to.
 	UpgradeTo string
-	// Storage ("legacy" or "paginated") and RemoteCompaction configure Codex.
-	Storage          string
-	RemoteCompaction bool
+	// Storage ("legacy" or "paginated"), RemoteCompaction and Rollover configure Codex.
+	Storage                    string
+	RemoteCompaction, Rollover bool
 	// Trim, if set, is a command that rewrites a stored thread, and the subject of the test.
 	Trim string
 	// TrimLive runs it while the agent has the thread open.

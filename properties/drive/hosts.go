@@ -53,7 +53,8 @@ func actionsOf(abilities ...[]agent.Ability) (names []string) {
 // lacks returns what the user has not given for an action, if anything.
 func (a Agent) lacks(action string) (session.Given, bool) {
 	needed := session.Named(action).Given
-	return needed, needed == session.SecondBuild && a.UpgradeTo == "" || needed == session.Trimmer && a.Trim == ""
+	given := map[session.Given]bool{{}: true, session.SecondBuild: a.UpgradeTo != "", session.Trimmer: a.Trim != "", session.Rollover: a.Rollover}
+	return needed, !given[needed]
 }
 
 // actions returns the chosen actions with those that they need, in the order of session.Actions.
@@ -62,7 +63,7 @@ func (a Agent) actions(chosen []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, wanted := actionsOf(h.Can, h.Unpromised), []string{"prompt", "upgrade", "trim"}
+	all, wanted := actionsOf(h.Can, h.Unpromised), []string{"prompt", "upgrade", "trim", "rollover"}
 	if len(chosen) == 0 {
 		wanted = actionsOf(h.Can)
 	}
@@ -99,7 +100,7 @@ func (a Agent) configure(actions []string) (setup *session.Setup, err error) {
 	if setup.Host, err = hostNamed(a.Host); err != nil {
 		return nil, err
 	}
-	if setup.Adapter, err = setup.Host.Adapter(agent.Settings{Storage: a.Storage, RemoteCompaction: a.RemoteCompaction}); err != nil {
+	if setup.Adapter, err = setup.Host.Adapter(agent.Settings{Storage: a.Storage, RemoteCompaction: a.RemoteCompaction, Rollover: a.Rollover}); err != nil {
 		return nil, err
 	}
 	if a.Trim == "" {

@@ -15,15 +15,14 @@ import (
 // Replay takes the steps saved in the replay file at path, or in each one for this
 // host below a folder. A file's settings apply where the options give none.
 func Replay(ctx context.Context, options Options, path string) (*checker.Report, error) {
-	actions, err := options.Agent.actions([]string{"all"})
-	if err != nil {
+	if _, err := hostNamed(options.Agent.Host); err != nil {
 		return nil, err
 	}
 	scripts, unfit, err := options.Agent.scriptsAt(path)
 	if err != nil {
 		return nil, err
 	}
-	d, err := newDriver(ctx, options.Agent, options, actions)
+	d, err := newDriver(ctx, options.Agent, options, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +45,10 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 
 // lackFor returns the first thing that the steps need and the user has not given, if any.
 func (a Agent) lackFor(saved script) session.Given {
+	a.Rollover = a.Rollover || saved.rollover
 	for _, step := range saved.steps {
-		if given, lacking := a.lacks(step.Name); lacking {
+		given, lacking := a.lacks(step.Name)
+		if lacking {
 			return given
 		}
 	}
@@ -84,8 +85,12 @@ func (a Agent) scriptsAt(path string) (fit, unfit []script, err error) {
 
 func (d *driver) replay(ctx context.Context, saved script, agent Agent) error {
 	agent.Storage, agent.RemoteCompaction = cmp.Or(agent.Storage, saved.storage), agent.RemoteCompaction || saved.remoteCompaction
-	agent.TrimLive = agent.TrimLive || saved.trimLive
-	setup, err := agent.configure(d.setup.Actions)
+	agent.Rollover, agent.TrimLive = agent.Rollover || saved.rollover, agent.TrimLive || saved.trimLive
+	actions, err := agent.actions([]string{"all"})
+	if err != nil {
+		return err
+	}
+	setup, err := agent.configure(actions)
 	if err != nil {
 		return fmt.Errorf("%s: %w", saved.path, err)
 	}

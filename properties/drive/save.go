@@ -73,7 +73,8 @@ func (d *driver) bundle(f finding) (sandbox.Files, error) {
 	agent := d.options.Agent
 	saved := script{
 		host: agent.Host, foundOn: d.setup.Build.Version, upgradedTo: d.setup.Upgrade.Version,
-		storage: agent.Storage, remoteCompaction: agent.RemoteCompaction, trimLive: agent.TrimLive, rule: f.Rule, steps: f.actions(),
+		storage: agent.Storage, remoteCompaction: agent.RemoteCompaction,
+		rollover: agent.Rollover, trimLive: agent.TrimLive, rule: f.Rule, steps: f.actions(),
 	}
 	files := sandbox.Files{
 		scriptFile: saved.text(), "report.txt": d.account(f), traceFile: trace.Bytes(), "model-requests.jsonl": requests.Bytes(),
@@ -112,7 +113,7 @@ func (d *driver) account(f finding) []byte {
 		"The requests are in model-requests.jsonl, the client's traffic in %s, and the agent's own files in logs.\n"+
 		"To take these steps again: reentry drive %s --bin PATH --replay %s", d.setup.Host.Traffic, d.setup.Host.Name, scriptFile)
 	for _, given := range (script{steps: f.actions()}).needs() {
-		text = fmt.Appendf(text, " %s %s", given.Flag, given.Value)
+		text = append(text, " "+strings.TrimSpace(given.Flag+" "+given.Value)...)
 	}
 	return append(text, '\n')
 }

@@ -18,9 +18,9 @@ const scriptFile = "steps.replay.yaml"
 type script struct {
 	path, host string
 	// foundOn and upgradedTo are the versions that the steps were saved from.
-	foundOn, upgradedTo string
-	storage             string
-	remoteCompaction    bool
+	foundOn, upgradedTo        string
+	storage                    string
+	remoteCompaction, rollover bool
 	// trimLive says that the trim command ran beside the agent. The command is never taken from a file.
 	trimLive bool
 	// rule is the one that the steps broke, if any.
@@ -47,11 +47,13 @@ func (s script) text() []byte {
 			text = fmt.Appendf(text, "%s: %s\n", field[0], field[1])
 		}
 	}
-	if s.remoteCompaction {
-		text = append(text, "remote-compaction: true\n"...)
-	}
-	if s.trimLive {
-		text = append(text, "trim-live: true\n"...)
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{{"remote-compaction", s.remoteCompaction}, {"rollover", s.rollover}, {"trim-live", s.trimLive}} {
+		if flag.set {
+			text = fmt.Appendf(text, "%s: true\n", flag.name)
+		}
 	}
 	text = append(text, "steps:\n"...)
 	for _, step := range s.steps {
@@ -69,13 +71,13 @@ func loadScript(path string) (script, error) {
 	if err != nil {
 		return script{}, err
 	}
-	fields := file.Root.Fields("version", "host", "found-on", "upgraded-to", "storage", "remote-compaction", "trim-live", "rule", "steps")
+	fields := file.Root.Fields("version", "host", "found-on", "upgraded-to", "storage", "remote-compaction", "rollover", "trim-live", "rule", "steps")
 	source.CheckVersion(fields.Get("version"))
 	name, steps := fields.Require("host"), fields.Require("steps")
 	s := script{
 		path: path, host: name.String(), foundOn: fields.Get("found-on").String(), upgradedTo: fields.Get("upgraded-to").String(),
 		storage: fields.Get("storage").String(), remoteCompaction: fields.Get("remote-compaction").Bool(), rule: fields.Get("rule").String(),
-		trimLive: fields.Get("trim-live").Bool(),
+		rollover: fields.Get("rollover").Bool(), trimLive: fields.Get("trim-live").Bool(),
 	}
 	h, err := hostNamed(s.host)
 	if err != nil {

@@ -25,8 +25,8 @@ type Adapter interface {
 
 // Config is what differs between the boxes of one adapter.
 type Config struct {
-	// ModelURL is where the mock listens.
-	ModelURL string
+	// ModelURL and AccountURL are where the mock listens.
+	ModelURL, AccountURL string
 	// KeepContext turns automatic compaction off, so that a request shows all that was loaded.
 	KeepContext bool
 }

@@ -54,13 +54,15 @@ type Settings struct {
 	Storage string
 	// RemoteCompaction has the model's API compact, as OpenAI's does.
 	RemoteCompaction bool
+	// Rollover gives the model notes and new context windows, in place of compaction.
+	Rollover bool
 }
 
 // WithoutSettings is Host.Adapter for a host that has none.
 func WithoutSettings(adapter Adapter) func(Settings) (Adapter, error) {
 	return func(s Settings) (Adapter, error) {
 		if s != (Settings{}) {
-			return nil, errors.New("only codex has a choice of storage and of remote compaction")
+			return nil, errors.New("only codex has a choice of storage, of remote compaction and of rollover")
 		}
 		return adapter, nil
 	}
@@ -83,6 +85,12 @@ type Migrator interface {
 type Delegator interface {
 	// Delegate returns the answers with which the model has a subagent do mock.Errand, and waits for it.
 	Delegate() []mock.Move
+}
+
+// Roller is an Adapter whose host can start a new context window.
+type Roller interface {
+	// RollOver returns the answers with which the model writes a note, switches, and reads the note.
+	RollOver() []mock.Move
 }
 
 // Ager is an Adapter whose host loads a log differently if it was written at the speed of a mock.

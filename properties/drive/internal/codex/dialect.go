@@ -31,6 +31,8 @@ func (dialect) Sort(item mock.Item) []mock.Item {
 		item.Text, _, _ = strings.Cut(text, "\n<environment_context>")
 	case strings.HasPrefix(text, "Another language model started to solve this problem"):
 		item.Kind = events.Summary
+	case item.Kind == events.Instruction && item.IDs() != nil:
+		// A new window's header, which is followed by the mark in its hint.
 	case text == mock.Instructions || text == compactPrompt || boilerplate.MatchString(text):
 		return nil
 	}

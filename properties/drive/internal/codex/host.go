@@ -25,7 +25,7 @@ var config = template.Must(template.New("config").Parse(configText))
 // Host is Codex.
 var Host = agent.Host{
 	Name: "codex", Brand: "codex-cli", Traffic: "rpc.jsonl",
-	Can: []agent.Ability{agent.Undo, agent.Steer, agent.Share, agent.Inject, agent.Migrate},
+	Can: []agent.Ability{agent.Undo, agent.Steer, agent.Share, agent.Inject, agent.Migrate, agent.RollOver},
 	Adapter: func(settings agent.Settings) (agent.Adapter, error) {
 		if settings.Storage != "" && !slices.Contains(Storages, settings.Storage) {
 			return nil, suggest.Unknown("storage", settings.Storage, Storages)
@@ -47,11 +47,18 @@ func (h adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	box.Setenv(home, "CODEX_HOME")
 	box.Setenv("dummy", "MOCK_KEY")
 	var text bytes.Buffer
-	values := object{"URL": c.ModelURL, "KeepContext": c.KeepContext, "CompactPrompt": compactPrompt, "Remote": h.RemoteCompaction}
+	values := object{
+		"URL": c.ModelURL, "AccountURL": c.AccountURL, "KeepContext": c.KeepContext,
+		"CompactPrompt": compactPrompt, "Remote": h.RemoteCompaction || h.Rollover, "Rollover": h.Rollover,
+	}
 	if err := config.Execute(&text, values); err != nil {
 		return "", err
 	}
-	return filepath.Join(home, "sessions"), sandbox.Files{"config.toml": text.Bytes(), "AGENTS.md": []byte(agent.ProjectRules)}.Write(home)
+	files := sandbox.Files{"config.toml": text.Bytes(), "AGENTS.md": []byte(agent.ProjectRules)}
+	if h.Rollover {
+		files["auth.json"] = dummyLogin()
+	}
+	return filepath.Join(home, "sessions"), files.Write(home)
 }
 
 var rolloutName = regexp.MustCompile(`^rollout-(\d{4})-(\d\d)-(\d\d)T`)

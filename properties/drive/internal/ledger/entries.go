@@ -20,6 +20,8 @@ type entry struct {
 	index conversation.Index
 	// sources are all that a summary was made from, also by way of other summaries.
 	sources []*entry
+	// replaces is what a new window left behind. Nothing of that is in it.
+	replaces []*entry
 
 	// accepted is true for input that waits in the host.
 	accepted bool
@@ -63,6 +65,9 @@ func (h *history) add(e *entry) {
 	}
 	h.entries, h.byMark[e.mark] = append(h.entries, e), append(h.byMark[e.mark], e)
 }
+
+// standsIn says that the entry takes the place of others: it is a summary, or the header of a new window.
+func (e *entry) standsIn() bool { return e.Kind == events.Summary || e.Kind == events.Instruction }
 
 func (e *entry) item() conversation.Item {
 	return conversation.Item{Kind: e.Kind, ID: e.id, Turn: e.turn, Call: e.Call, Name: e.Name, Text: e.Text, Fleeting: e.fleeting}

@@ -37,6 +37,8 @@ func (h *history) cause(s sight) conversation.Cause {
 		case change == conversation.Discarded || event.Reason == events.ReasonSwitched:
 		case change == conversation.Removed:
 			event.Reason, event.Detail = "undo", s.name+" does not hold it"
+		case slices.ContainsFunc(s.held, func(window *entry) bool { return slices.Contains(window.replaces, e) }):
+			event.Reason, event.Detail = events.ReasonSwitched, "a new context window was started without it"
 		case e.trimmed:
 			event.Reason, event.Detail = events.ReasonSwitched, "a trim left it behind"
 		default:
@@ -69,7 +71,7 @@ func (h *history) checkUndone(s sight) {
 // admit adds to the context those of the entries that are neither there nor behind a summary.
 func (h *history) admit(entries []*entry, s sight) {
 	absent := where(entries, func(e *entry) bool {
-		return e.index != 0 && e.Kind != events.Summary && !h.Has(e.index) && !h.Covered(e.index)
+		return e.index != 0 && !e.standsIn() && !h.Has(e.index) && !h.Covered(e.index)
 	})
 	h.Move(h.Contexts.Append(h.Now().Context, indexes(absent)...), h.cause(s))
 }
@@ -77,7 +79,7 @@ func (h *history) admit(entries []*entry, s sight) {
 // show makes the sight the context. A compaction takes effect when its summary is first
 // seen, since only then is it known what the host kept beside it.
 func (h *history) show(s sight) {
-	arriving := where(s.held, func(e *entry) bool { return e.Kind == events.Summary && !h.Has(e.index) })
+	arriving := where(s.held, func(e *entry) bool { return e.standsIn() && !h.Has(e.index) })
 	for n, summary := range arriving {
 		h.admit(where(summary.sources, func(e *entry) bool { return h.Undone(e.index) }), s)
 		// A host may join several summaries into one text, and each then replaces its own part.
@@ -86,7 +88,7 @@ func (h *history) show(s sight) {
 		next := append(without(s.held, later), without(theirs, summary.sources)...)
 		h.Compact(conversation.Compaction{
 			ID: summary.id, StandIn: summary.index, Next: h.Contexts.Append(0, indexes(next)...),
-			Except: indexes(without(h.context(), summary.sources)),
+			Except: indexes(without(h.context(), slices.Concat(summary.sources, summary.replaces))), Switch: summary.Kind != events.Summary,
 		}, h.cause(s))
 	}
 	h.Move(h.Contexts.Append(0, indexes(s.held)...), h.cause(s))
@@ -117,10 +119,10 @@ func (h *history) inherit(parent *history) {
 	var undone []*entry
 	for _, original := range parent.entries {
 		e, i := new(*original), original.index
-		copies[original], e.sources, e.index = e, copyAll(e.sources), 0
+		copies[original], e.sources, e.replaces, e.index = e, copyAll(e.sources), copyAll(e.replaces), 0
 		h.add(e)
 		switch {
-		case i != 0 && e.Kind == events.Summary:
+		case i != 0 && e.standsIn():
 			h.reserve(e)
 		case parent.Has(i) || parent.Covered(i) || parent.Undone(i):
 			item := e.item()

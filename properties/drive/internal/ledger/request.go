@@ -69,17 +69,13 @@ func (t *Thread) deliver(s sight, r *mock.Request) {
 			e.accepted = false
 			t.about(e, events.Event{Kind: events.InputDelivered})
 		}
-		if e.Kind == events.Summary {
+		if e.standsIn() {
 			t.history.reserve(e)
 			continue
 		}
 		t.history.record(e)
 		if e.Kind == events.Result {
-			result := events.Event{Kind: events.ToolResult, ID: e.Call, Turn: t.running, OK: !e.Failed}
-			if len(r.Summarised) > 0 {
-				result.Reason = "preserved"
-			}
-			t.emit(result)
+			t.returned(e, r)
 		}
 	}
 	for _, e := range t.history.entries {
@@ -91,16 +87,30 @@ func (t *Thread) deliver(s sight, r *mock.Request) {
 	}
 }
 
+func (t *Thread) returned(result *entry, r *mock.Request) {
+	event := events.Event{Kind: events.ToolResult, ID: result.Call, Turn: t.running, OK: !result.Failed}
+	if len(r.Summarised) > 0 {
+		event.Reason = "preserved"
+	}
+	t.emit(event)
+	if result.Means != "" {
+		t.emit(events.Event{Kind: result.Means, Turn: t.running, OK: true})
+	}
+}
+
 // expect makes the answer to a request known, so that it is found even if it was thought never to have been given.
 func (t *Thread) expect(r *mock.Request, s sight) {
 	for _, item := range r.Said() {
 		e := &entry{Item: item, id: item.IDs()[0], turn: t.running, fleeting: r.Held && r.Kind == mock.Turn}
-		if item.Kind == events.Summary {
+		switch item.Kind {
+		case events.Summary:
 			e.sources = t.history.sourcesOf(s.held)
+		case events.Instruction:
+			e.replaces = slices.Clone(t.history.entries)
 		}
 		t.history.add(e)
 		if item.Kind == events.Call {
-			result := mock.Item{Kind: events.Result, Call: item.Call, Name: item.Name, Failed: item.Failed}
+			result := mock.Item{Kind: events.Result, Call: item.Call, Name: item.Name, Failed: item.Failed, Means: item.Means}
 			t.history.add(&entry{Item: result, id: mock.ResultID(item.Call), turn: t.running})
 		}
 	}
@@ -114,12 +124,14 @@ func (t *Thread) answer(r *mock.Request) {
 			t.emit(events.Event{Kind: events.ContextCompacted, ID: e.id, Reason: "manual"})
 		case e.Kind == events.Summary:
 			t.emit(events.Event{Kind: events.ContextCompacted, ID: e.id, Turn: t.running, Reason: "auto"})
+		case e.Kind == events.Instruction:
+			t.emit(events.Event{Kind: events.ContextSwitched, ID: e.id, Turn: t.running})
 		case e.Kind == events.Call:
 			t.emit(events.Event{Kind: events.ToolCall, ID: e.id, Turn: t.running, Name: e.Name})
 		case e.Kind == events.Reply:
 			t.emit(events.Event{Kind: events.ReplyRecorded, Turn: t.running, Text: e.Text})
 		}
-		if e.Kind == events.Summary {
+		if e.standsIn() {
 			t.history.reserve(e)
 		} else {
 			t.history.record(e)

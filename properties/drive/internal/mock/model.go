@@ -18,10 +18,11 @@ import (
 
 // Model is a running mock.
 type Model struct {
-	// URL is where it listens, without a path.
-	URL     string
-	server  *http.Server
-	dialect Dialect
+	// URL is where it listens, without a path. AccountURL is a second port, since Codex
+	// takes plain HTTP to the model only if the service for its account is elsewhere.
+	URL, AccountURL string
+	server          *http.Server
+	dialect         Dialect
 
 	mu     sync.Mutex
 	script Script
@@ -31,21 +32,27 @@ type Model struct {
 	requests []Request
 	// sources has the prompts that each summary was made from.
 	sources map[string][]string
+	// hint waits for the host to open the window that the last answer asked for.
+	hint string
 }
 
-// Start listens on a free loopback port.
+// Start listens on free loopback ports.
 func Start(dialect Dialect) (*Model, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("the mock model cannot listen on loopback: %w", err)
-	}
-	m := &Model{URL: "http://" + listener.Addr().String(), dialect: dialect, released: make(chan struct{}), sources: map[string][]string{}}
+	m := &Model{dialect: dialect, released: make(chan struct{}), sources: map[string][]string{}}
 	routes := http.NewServeMux()
 	routes.Handle("POST /v1/responses", m.handler(responses{}))
 	routes.Handle("POST /v1/responses/compact", m.handler(responses{endpoint: true}))
 	routes.Handle("POST /v1/messages", m.handler(messages{}))
+	m.serveNotes(routes)
 	m.server = &http.Server{Handler: routes}
-	go func() { _ = m.server.Serve(listener) }() // It ends with an error when Close is called.
+	for _, url := range []*string{&m.URL, &m.AccountURL} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("the mock model cannot listen on loopback: %w", err), m.Close())
+		}
+		*url = "http://" + listener.Addr().String()
+		go func() { _ = m.server.Serve(listener) }() // It ends with an error when Close is called.
+	}
 	return m, nil
 }
 
@@ -136,6 +143,7 @@ func (m *Model) record(r Request, sent parsed, callPrefix string) (Request, <-ch
 	case Turn:
 		m.opened = true
 		r.Answer = m.nextMove().answer(r.N, callPrefix)
+		m.hint = r.Answer.Hint
 	case Aside:
 		r.Answer = Move{}.answer(r.N, callPrefix)
 	}

@@ -57,7 +57,10 @@ func (r *Request) Said() (items []Item) {
 		items = append(items, Item{Kind: events.Reply, Text: answer.Text})
 	}
 	for _, call := range answer.Calls {
-		items = append(items, Item{Kind: events.Call, Call: call.ID, Name: call.Name, Text: call.arguments(), Failed: call.Fails})
+		items = append(items, Item{Kind: events.Call, Call: call.ID, Name: call.Name, Text: call.arguments(), Failed: call.Fails, Means: call.Means})
+	}
+	if answer.Hint != "" {
+		items = append(items, Item{Kind: events.Instruction, Text: answer.Hint})
 	}
 	return items
 }
@@ -71,8 +74,9 @@ type Item struct {
 	Call, Name string
 	// MadeUp says that the host invented the item as it loaded the thread.
 	MadeUp bool
-	// Failed is set on a call that the model made to fail. Not every API shows that in a request.
+	// Failed and Means are those of a call as the model made it. A request does not show them.
 	Failed bool
+	Means  events.Kind
 }
 
 // IDs returns the ids under which the item is followed from one request to the next.
@@ -86,7 +90,7 @@ func (item Item) IDs() []string {
 	case item.Kind == events.Result:
 		return []string{ResultID(item.Call)}
 	}
-	letters := map[events.ItemKind]byte{events.Prompt: 'p', events.Reply: 'r', events.Reasoning: 't', events.Summary: 's'}
+	letters := map[events.ItemKind]byte{events.Prompt: 'p', events.Reply: 'r', events.Reasoning: 't', events.Summary: 's', events.Instruction: 'w'}
 	return marks(letters[item.Kind], item.Text)
 }
 

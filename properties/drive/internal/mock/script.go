@@ -3,6 +3,8 @@ package mock
 import (
 	"fmt"
 	"slices"
+
+	"github.com/reentry/reentry/events"
 )
 
 // Script says how the model behaves during one turn or compaction. With the zero value, no turn is running.
@@ -26,6 +28,8 @@ type Move struct {
 	Long bool
 	// Overflow reports a context that is nearly full.
 	Overflow bool
+	// Switch says that the calls open a new context window.
+	Switch bool
 	// Status, if set, is an HTTP error to give in place of all that.
 	Status int
 }
@@ -39,6 +43,8 @@ type Call struct {
 	Arguments map[string]any `json:"arguments"`
 	// Fails says that the tool is expected to report an error.
 	Fails bool `json:"-"`
+	// Means, if set, is the kind of event that its result amounts to, such as a checkpoint that is saved.
+	Means events.Kind `json:"-"`
 }
 
 // Answer is what the model says to one request.
@@ -48,6 +54,8 @@ type Answer struct {
 	Reasoning string `json:"reasoning,omitzero"`
 	Text      string `json:"text,omitzero"`
 	Calls     []Call `json:"calls,omitempty"`
+	// Hint, if set, is the text that marks the context window which the calls open.
+	Hint string `json:"hint,omitzero"`
 	// Tokens is the size that the model reports for the request.
 	Tokens int `json:"tokens"`
 	// Status, if set, is the HTTP error that the request got.
@@ -77,6 +85,9 @@ func (m Move) answer(n int, callPrefix string) Answer {
 	}
 	if m.Long {
 		a.Text += Filler("the reply "+a.ID, LongLines)
+	}
+	if m.Switch {
+		a.Hint = fmt.Sprintf("The notes for window [w%d] are ready.", n)
 	}
 	if m.Overflow {
 		a.Tokens = overflowTokens

@@ -14,8 +14,8 @@ const Instructions = "You are the agent under test."
 const Errand = "Look around the project and report back."
 
 // Every text that is followed from request to request carries its id in brackets, as a
-// mark: p for a prompt, r for a reply, t for reasoning and s for a summary.
-var mark = regexp.MustCompile(`\[([prts]\d+)\]`)
+// mark: p for a prompt, r for a reply, t for reasoning, s for a summary and w for a new context window.
+var mark = regexp.MustCompile(`\[([prtsw]\d+)\]`)
 
 // PromptText is the text of the prompt with this id, such as "p3".
 func PromptText(id string) string { return fmt.Sprintf("Carry out test task [%s].", id) }

@@ -44,6 +44,7 @@ type Given struct {
 // What a user can give.
 var (
 	SecondBuild = Given{"a second build", "--upgrade-to", "PATH"}
+	Rollover    = Given{"a host that rolls over", "--rollover", ""}
 	Trimmer     = Given{"a trim command", "--trim", "COMMAND"}
 )
 

@@ -52,10 +52,14 @@ var shapingActions = []Action{
 var counts = []string{"1", "2", "3"}
 
 var historyActions = []Action{
-	{Name: "compact", weight: 1.5, enabled: when((*Session).resting), take: plain((*Session).compact), intent: means("compact")},
+	{
+		Name: "rollover", Ability: agent.RollOver, Given: Rollover,
+		weight: 2.5, enabled: when((*Session).idle), take: plain((*Session).rollOver), simpler: instead("prompt"), intent: means("rollover"),
+	},
+	{Name: "compact", weight: 1.5, enabled: when((*Session).canCompact), take: plain((*Session).compact), intent: means("compact")},
 	{
 		Name: "auto-compact", Arg: "when", Choices: []string{"next-turn", "mid-turn"},
-		weight: 1, enabled: when((*Session).idle), take: (*Session).overflow, simpler: instead("prompt", "compact"), intent: means("compact"),
+		weight: 1, enabled: when((*Session).canOverflow), take: (*Session).overflow, simpler: instead("prompt", "compact"), intent: means("compact"),
 	},
 	{
 		Name: "undo", Arg: "turns", Choices: counts, Ability: agent.Undo,

@@ -122,6 +122,10 @@ func (s *Session) delegate() error {
 	return s.turn(turnPlan{moves: s.setup.Adapter.(agent.Delegator).Delegate()})
 }
 
+func (s *Session) rollOver() error {
+	return s.turn(turnPlan{moves: s.setup.Adapter.(agent.Roller).RollOver()})
+}
+
 // queue sends a second prompt while the model works on the first, and sees both to their end.
 func (s *Session) queue(when string) error {
 	plan, send := turnPlan{}, s.queueTurn

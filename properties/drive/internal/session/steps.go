@@ -120,8 +120,12 @@ func (s *Session) forked() bool  { return s.idle() && s.other != nil }
 func (s *Session) upgradable() bool { return s.resting() && !s.upgraded }
 func (s *Session) migratable() bool { return s.resting() && s.upgraded && !s.migrated }
 
+// A host that rolls over does so in place of compacting.
+func (s *Session) canOverflow() bool { return s.idle() && !s.allows("rollover") }
+func (s *Session) canCompact() bool  { return s.canOverflow() && s.stored() }
+
 func (s *Session) canBegin(what string) bool {
-	return s.idle() && (what == "turn" || s.stored() && s.allows("compact"))
+	return s.idle() && (what == "turn" || s.canCompact() && s.allows("compact"))
 }
 
 func (s *Session) canIntrude(does string) bool {

@@ -40,7 +40,7 @@ func New(adapter agent.Adapter, options Options) (s *Stage, err error) {
 		return nil, errors.Join(err, s.Model.Close())
 	}
 	s.Box.Project = cmp.Or(options.Project, s.Box.Project)
-	if s.LogFolder, err = adapter.Prepare(s.Box, agent.Config{ModelURL: s.Model.URL, KeepContext: options.KeepContext}); err != nil {
+	if s.LogFolder, err = adapter.Prepare(s.Box, agent.Config{ModelURL: s.Model.URL, AccountURL: s.Model.AccountURL, KeepContext: options.KeepContext}); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
