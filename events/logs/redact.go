@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/events"
 )
@@ -11,6 +12,11 @@ import (
 // redactor numbers texts in the order met. Equal texts stay equal, and unlike a
 // hash, the number cannot confirm a guess.
 type redactor map[string]string
+
+const aliasPrefix = "text-"
+
+// IsAlias reports whether a digest is one of a redacted trace, and so means nothing outside it.
+func IsAlias(digest string) bool { return strings.HasPrefix(digest, aliasPrefix) }
 
 func (r redactor) redact(event *events.Event) {
 	event.Text, event.Args, event.Digest = "", nil, r.alias(event.Digest)
@@ -48,7 +54,7 @@ func (r redactor) value(value any) any {
 
 func (r redactor) alias(text string) string {
 	if text != "" && r[text] == "" {
-		r[text] = fmt.Sprintf("text-%d", len(r)+1)
+		r[text] = fmt.Sprint(aliasPrefix, len(r)+1)
 	}
 	return r[text]
 }

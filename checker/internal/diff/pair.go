@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/logs"
 )
 
 // pair is one session before and after the rewrite.
@@ -42,6 +44,10 @@ func (p *pair) hadContext() bool { return len(p.earlier.Context) > 0 }
 
 // tell states the comparison as events, under the name of the earlier session.
 func (p *pair) tell(sink logfile.Sink) error {
+	redacted := func(piece conversation.Piece) bool { return logs.IsAlias(piece.Digest) }
+	if slices.ContainsFunc(p.earlier.Context, redacted) || slices.ContainsFunc(p.later.Context, redacted) {
+		return fmt.Errorf("the session %s is in a redacted trace, whose texts cannot be compared with others; compare the logs, with --redact", p.before.Name)
+	}
 	emit := func(event *events.Event) {
 		p.told = append(p.told, event.ID)
 		sink.Emit(event)
