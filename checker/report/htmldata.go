@@ -77,7 +77,7 @@ func newPageData(d Document) pageData {
 func (p *pageData) addCounterexample(f verdict.Finding, setting string, redact bool) {
 	var site timeline.Site
 	if len(f.Steps) > 0 {
-		site = timeline.Counterexample(f, func(i int) string { return stepTitle(f.Steps[i]) + loopRemark(f, i) }, redact)
+		site = timeline.Counterexample(f, stepTitle, redact)
 	}
 	p.addFinding(f, site)
 	added := &p.Findings[len(p.Findings)-1]

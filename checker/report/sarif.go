@@ -120,7 +120,7 @@ func (r *sarifRun) codeFlows(f verdict.Finding) []sarif.CodeFlow {
 		if len(step.Events) > 0 && step.Events[0].File == f.File {
 			at = r.at(f.File, max(step.Events[0].Line, 1))
 		}
-		at.Message = sarif.Literal(Inert(stepSentence(step) + loopRemark(f, i)))
+		at.Message = sarif.Literal(Inert(stepSentence(step) + f.LoopRemark(i)))
 		flow.Steps = append(flow.Steps, sarif.Step{Order: i + 1, Location: at})
 	}
 	return []sarif.CodeFlow{{ThreadFlows: []sarif.ThreadFlow{flow}}}

@@ -63,17 +63,6 @@ func (p page) stepsFrom(first int, steps []verdict.Step, loop *int) {
 	}
 }
 
-// loopRemark says what a step is to the loop of a counterexample, for a format that has only steps to show.
-func loopRemark(f verdict.Finding, step int) string {
-	switch last := len(f.Steps) - 1; {
-	case f.Loop == nil || step < *f.Loop:
-		return ""
-	case step == last:
-		return fmt.Sprintf(" [loop: back to step %d, for ever]", *f.Loop+1)
-	}
-	return " [loop]"
-}
-
 // spanThreads reports whether the events are of several threads. Facts are per
 // thread, so such steps make no sense without them.
 func spanThreads(steps []verdict.Step) bool {

@@ -87,6 +87,17 @@ type Finding struct {
 	Instead []Step `json:"instead,omitempty"`
 }
 
+// LoopRemark says what a step is to the loop of a counterexample, for a format that has only steps to show.
+func (f Finding) LoopRemark(step int) string {
+	switch last := len(f.Steps) - 1; {
+	case f.Loop == nil || step < *f.Loop:
+		return ""
+	case step == last:
+		return fmt.Sprintf(" [loop: back to step %d, for ever]", *f.Loop+1)
+	}
+	return " [loop]"
+}
+
 // Evidence is an event that explains a finding.
 type Evidence struct {
 	Kind events.Kind `json:"kind"`

@@ -72,3 +72,16 @@ func fixedItems(emissions []emission) (items []events.ItemKind) {
 	}
 	return items
 }
+
+// MayOpenWith reports whether the first event of a step of the action could be of a wanted kind, or there could be none.
+func (a *Action) MayOpenWith(wanted func(events.Kind) bool) bool {
+	for _, e := range a.emit {
+		if wanted(e.kind) {
+			return true
+		}
+		if len(e.each)+len(e.when) == 0 {
+			return false
+		}
+	}
+	return true
+}

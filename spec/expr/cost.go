@@ -174,11 +174,18 @@ func (c charges) add(node ast.Expr, price charge) {
 	}
 }
 
-func (c charges) decorate(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	if prices := c[node.ID()]; prices != nil {
-		return &charged{node, prices}, nil
+// decorator charges each node of one program once. To index a node, cel-go wraps it in
+// an attribute with the same id, which must stay an attribute.
+func (c charges) decorator() func(interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+	done := map[int64]bool{}
+	return func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+		_, isAttribute := node.(interpreter.InterpretableAttribute)
+		if prices := c[node.ID()]; prices != nil && (!isAttribute || !done[node.ID()]) {
+			done[node.ID()] = true
+			return &charged{node, prices}, nil
+		}
+		return node, nil
 	}
-	return node, nil
 }
 
 type charged struct {

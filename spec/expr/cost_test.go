@@ -57,3 +57,11 @@ func TestOtherWorkHasALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestAChargedValueCanBeIndexed(t *testing.T) {
+	for _, condition := range []string{`[1].all(x, ([x] + [0])[0] == 1)`, `lists.range(size(event.text))[1] == 1`} {
+		if holds, err := holdsOn(t, condition, "ab"); !holds {
+			t.Errorf("%s does not hold: %v", condition, err)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, erro
 	}
 	options = append(options, more...)
 	if e.prices != nil {
-		options = append(options, cel.CustomDecoratorV2(e.prices.decorate))
+		options = append(options, cel.CustomDecoratorV2(e.prices.decorator()))
 	}
 	return e.env.PlanProgram(tree, options...)
 }

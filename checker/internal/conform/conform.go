@@ -130,6 +130,7 @@ func (m *Model) compare(th *thread) Outcome {
 	case s.gaveUp:
 		outcome.Bound = fmt.Sprintf("the search tried %d states without explaining it (--max-states)", m.maxStates)
 	default:
+		s.addOtherMisses()
 		outcome.Bound = s.designBound()
 	}
 	if outcome.Err == nil && outcome.Bound == "" {

@@ -1,6 +1,8 @@
 package conform
 
 import (
+	"iter"
+
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/design"
@@ -17,19 +19,20 @@ type graph struct {
 type node struct {
 	state *machine.State
 	// outside is set if the state breaks the design's constraint.
-	outside  bool
-	expanded bool
-	edges    []edge
-	// err is an expression that failed here, in the move failed if that has an action.
-	err    error
-	failed machine.Move
+	outside bool
+	// listed is set once edges has the enabled moves.
+	listed bool
+	edges  []edge
+	// err is a guard or the constraint that failed here.
+	err error
 }
 
-// edge is a step.
+// edge is a step. Until it is taken, it has only its move.
 type edge struct {
 	move   machine.Move
 	events []events.Event
 	to     *node
+	err    error
 }
 
 func newGraph(d *design.Design) *graph {
@@ -51,28 +54,46 @@ func (g *graph) node(state *machine.State) *node {
 	key := g.machine.Key(state)
 	if g.nodes[key] == nil {
 		within, err := g.machine.Within(state)
-		g.nodes[key] = &node{state: state, outside: !within && err == nil, err: err, expanded: err != nil}
+		g.nodes[key] = &node{state: state, outside: !within && err == nil, err: err, listed: err != nil}
 	}
 	return g.nodes[key]
 }
 
-// edges returns the steps from a state, but for those that fail.
-func (g *graph) edges(n *node) []edge {
-	if n.expanded {
-		return n.edges
-	}
-	var moves []machine.Move
-	n.expanded = true
-	moves, n.err = g.machine.Enabled(n.state)
-	for _, move := range moves {
-		step, err := g.machine.Apply(n.state, move)
-		if err == nil {
-			n.edges = append(n.edges, edge{move, step.Events, g.node(step.State)})
-		} else if n.err == nil {
-			n.err, n.failed = err, move
+// edges yields the steps of the wanted actions from a state, but for those that fail.
+func (g *graph) edges(n *node, wanted func(*design.Action) bool) iter.Seq[*edge] {
+	return func(yield func(*edge) bool) {
+		g.listMoves(n)
+		for i := range n.edges {
+			if e := &n.edges[i]; wanted(e.move.Action) && g.take(n, e) && !yield(e) {
+				return
+			}
 		}
 	}
-	return n.edges
+}
+
+func anyAction(*design.Action) bool { return true }
+
+func (g *graph) listMoves(n *node) {
+	if n.listed {
+		return
+	}
+	moves, err := g.machine.Enabled(n.state)
+	n.listed, n.err = true, err
+	for _, move := range moves {
+		n.edges = append(n.edges, edge{move: move})
+	}
+}
+
+// take works out where an edge leads, and reports whether it does so without an error.
+func (g *graph) take(from *node, e *edge) bool {
+	if e.to == nil && e.err == nil {
+		var step machine.Step
+		step, e.err = g.machine.Apply(from.state, e.move)
+		if e.err == nil {
+			e.events, e.to = step.Events, g.node(step.State)
+		}
+	}
+	return e.err == nil
 }
 
 // emits reports whether any run from the states has a wanted event. Decided is false
@@ -83,7 +104,7 @@ func (g *graph) emits(from []*node, wanted func(*events.Event) bool, limit int) 
 		if len(seen) > limit {
 			return false, false
 		}
-		for _, e := range g.edges(queue[0]) {
+		for e := range g.edges(queue[0], anyAction) {
 			for i := range e.events {
 				if wanted(&e.events[i]) {
 					return true, true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/design"
 )
 
 // run is steps of the design that explain the start of a thread.
@@ -106,14 +107,36 @@ func (s *search) cast(role string) {
 func (s *search) exhaust() {
 	for s.queue.Len() > 0 && !s.explained && !s.gaveUp {
 		r := heap.Pop(&s.queue).(queued).run
-		edges := s.graph.edges(r.node)
-		for i := 0; i < len(edges) && !s.explained; i++ {
-			s.extend(r, &edges[i])
+		for step := range s.graph.edges(r.node, s.promising(r)) {
+			s.extend(r, step)
+			if s.explained {
+				return
+			}
 		}
-		if r.node.err != nil && s.err == nil {
-			s.err = r.failure()
+		if s.err == nil {
+			s.err = r.failure(s.promising(r))
 		}
-		s.gaveUp = !s.explained && s.tried > s.maxStates
+		s.gaveUp = s.tried > s.maxStates
+	}
+}
+
+// promising returns a test for the actions that could go on with a run. Most of a
+// design's steps start with an event of another kind, and need not be worked out.
+func (s *search) promising(r *run) func(*design.Action) bool {
+	if s.roles[scout] {
+		return anyAction // The event may be another thread's.
+	}
+	next := func(kind events.Kind) bool { return kind == s.thread.log[r.at].Kind || s.thread.hides(kind, r.at) }
+	return func(action *design.Action) bool { return action.MayOpenWith(next) }
+}
+
+// addOtherMisses adds the steps that the search passed over where it ended.
+func (s *search) addOtherMisses() {
+	for _, r := range s.ends {
+		promising := s.promising(r)
+		for step := range s.graph.edges(r.node, func(action *design.Action) bool { return !promising(action) }) {
+			s.extend(r, step)
+		}
 	}
 }
 
@@ -153,7 +176,8 @@ func (s *search) add(r *run) {
 		return
 	}
 	s.seen[key], s.tried = true, s.tried+1
-	if s.explained = r.at == len(s.thread.log); s.reaches(r) {
+	s.explained = r.at == len(s.thread.log)
+	if s.reaches(r) {
 		s.ends = append(s.ends, r)
 	}
 	if r.node.outside && !s.pastConstraint {
@@ -187,14 +211,19 @@ func (r *run) steps() []*run {
 	return steps
 }
 
-// failure is the error of the state that a run ends in.
-func (r *run) failure() error {
+// failure returns the error of the state that a run ends in, or of a step from there that was tried.
+func (r *run) failure(tried func(*design.Action) bool) error {
 	failure := &machine.Error{Err: r.node.err}
+	if i := slices.IndexFunc(r.node.edges, func(e edge) bool { return e.err != nil && tried(e.move.Action) }); i >= 0 {
+		failure.Err, failure.Moves = r.node.edges[i].err, []machine.Move{r.node.edges[i].move}
+	}
+	if failure.Err == nil {
+		return nil
+	}
+	var moves []machine.Move
 	for _, step := range r.steps() {
-		failure.Moves = append(failure.Moves, step.last.move)
+		moves = append(moves, step.last.move)
 	}
-	if r.node.failed.Action != nil {
-		failure.Moves = append(failure.Moves, r.node.failed)
-	}
+	failure.Moves = append(moves, failure.Moves...)
 	return failure
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // Counterexample lays out the steps of a finding, each under its title.
-func Counterexample(f verdict.Finding, title func(step int) string, redact bool) Site {
+func Counterexample(f verdict.Finding, title func(verdict.Step) string, redact bool) Site {
 	b, number := newBuilder("", redact), 0
 	b.addRow(Row{Kind: b.intern(kindStart)}, 0)
 	for i, step := range f.Steps {
@@ -30,7 +30,7 @@ func Counterexample(f verdict.Finding, title func(step int) string, redact bool)
 		} else if f.Loop != nil && *f.Loop == i {
 			kind = kindLoop
 		}
-		b.addRow(Row{Kind: b.intern(kind), Text: b.intern(title(i))}, 0)
+		b.addRow(Row{Kind: b.intern(kind), Text: b.intern(title(step) + f.LoopRemark(i))}, 0)
 		for _, change := range step.Changes {
 			b.addChange(change)
 		}

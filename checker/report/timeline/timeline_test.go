@@ -78,7 +78,7 @@ func TestAVariableChangedWholeAndByPartsIsNeverStale(t *testing.T) {
 	track := Counterexample(verdict.Finding{Steps: []verdict.Step{
 		{Changes: []verdict.Change{{Name: "log", From: "[]", To: "[1]"}}},
 		{Changes: []verdict.Change{{Name: "log[0]", From: "1", To: "2"}}},
-	}}, func(int) string { return "" }, false).Track
+	}}, func(verdict.Step) string { return "" }, false).Track
 	var got []string
 	for _, row := range track.Rows {
 		if row.Lane > 0 {
