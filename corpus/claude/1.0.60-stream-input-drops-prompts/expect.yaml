@@ -1,6 +1,7 @@
 about: With several prompts on one standard input, each turn drops the prompts before it.
 findings:
   - kept-stays-kept b892b9ab-e5d0-4c4e-ae8e-25f2f726d793.jsonl:3
+  - context-stays-whole b892b9ab-e5d0-4c4e-ae8e-25f2f726d793.jsonl:3
 restore:
   2a87b6b6-dfd0-4bc8-bbf3-32f012b31973:
     verdict: durable

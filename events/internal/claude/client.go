@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/claude/format"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -36,11 +38,11 @@ func (l *library) readClientViews() (map[string]*clientView, error) {
 	views := map[string]*clientView{}
 	var errs []error
 	for _, f := range l.streams {
-		errs = append(errs, scanStream(f, logfile.Discard{}, func(session string, line int, r *streamRecord) {
+		errs = append(errs, scanStream(f, logfile.Discard{}, func(session string, line int, r *format.StreamRecord) {
 			if views[session] == nil {
 				views[session] = &clientView{acknowledged: map[string]int{}}
 			}
-			if e, ok := r.answer(); ok {
+			if e := r.Answer(); e.Kind != "" {
 				e.File, e.Line = f.Path, line
 				views[session].add(e)
 			}
@@ -56,47 +58,45 @@ func (l *library) clientView(session string) *clientView {
 }
 
 // acknowledge reports the client's answer to a stored rewind, if a stream has it.
-func (t *thread) acknowledge(name string) {
-	if t.client == nil {
+func (v *clientView) acknowledge(out *output, name string) {
+	if v == nil {
 		return
 	}
-	if i, ok := t.client.acknowledged[name]; ok {
-		t.emit(t.client.answers[i])
+	if i, ok := v.acknowledged[name]; ok {
+		out.emit(v.answers[i])
 	}
 }
 
-// reportClientRewinds reports the answers that no row of the transcript matched.
-func (t *thread) reportClientRewinds() {
-	if t.client == nil {
+// reportRest reports the answers that no row of the transcript matched.
+func (v *clientView) reportRest(t *thread) {
+	if v == nil {
 		return
 	}
 	stored := map[string]bool{}
 	for _, rewind := range t.fork.rewinds {
 		stored[rewind.name] = true
 	}
-	for _, e := range t.client.answers {
+	for _, e := range v.answers {
 		switch {
 		case e.Kind == events.CursorUsed, e.Kind == events.UndoAcknowledged && stored[e.ID]:
 		case e.Kind == events.UndoAcknowledged:
-			t.reportUnstoredRewind(e)
+			reportUnstoredRewind(&t.history, e)
 		default:
-			t.emit(e)
+			t.out.emit(e)
 		}
 	}
 }
 
 // reportUnstoredRewind takes a rewind that was acknowledged but left no marker.
 // The next prompt may still have stored it, by its parent.
-func (t *thread) reportUnstoredRewind(answer events.Event) {
-	target := t.rows.find(uuidOf(answer.ID))
-	p := t.promptAt(target)
-	if p == 0 {
+func reportUnstoredRewind(h *history, answer events.Event) {
+	target := h.log.Rows.At(h.log.Rows.Find(format.IDOf(answer.ID)))
+	if !target.Kind.IsPrompt() {
 		return // The transcript does not reach that far.
 	}
-	if !t.prompts.At(p).undone {
-		t.undo(p, events.Event{Ref: answer.ID, File: answer.File, Line: answer.Line}, true)
-		t.emit(events.Event{Kind: events.HistoryStayed, ID: t.promptID(p), Line: t.rows.line(target), Reason: reasonRestart,
-			Detail: "Claude Code reported the rewind as done, but the transcript has no record of it"})
+	if !h.Undone(target.First) {
+		h.undoInVain([]conversation.Index{target.First}, events.Event{Ref: answer.ID, File: answer.File, Line: answer.Line},
+			reasonRestart, "Claude Code reported the rewind as done, but the transcript has no record of it")
 	}
-	t.emit(answer)
+	h.out.emit(answer)
 }

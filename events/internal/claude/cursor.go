@@ -1,11 +1,11 @@
 package claude
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/internal/claude/loader"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -18,111 +18,83 @@ const (
 	reasonUnknown       = "unknown"
 )
 
-const maxParallelCalls = 256
-
 // resolver looks up cursors in one session.
 type resolver struct {
 	library *library
 	options logfile.Options
 	out     *output
-	// thread is nil if the session's transcript is not among the inputs.
-	thread *thread
-	chain  chain
+	// history is nil if the session's transcript is not among the inputs.
+	history *history
+	chain   loader.Chain
 	// places holds each row's place in the chain, from 1, once a cursor needs it.
 	places []int32
 }
 
-// place returns how many rows of the chain a cursor keeps, or 0 if it does not resolve.
-func (r *resolver) place(cursor string) int {
-	if r.thread == nil {
+func newResolver(t *thread, chain loader.Chain) *resolver {
+	return &resolver{library: t.library, options: t.options, out: &t.out, history: &t.history, chain: chain}
+}
+
+// find returns the row that a cursor names in the session's file, or 0.
+func (r *resolver) find(cursor string) loader.RowIndex {
+	if r.history == nil {
 		return 0
 	}
-	rows := &r.thread.rows
+	return r.history.log.Rows.Find(format.IDOf(cursor))
+}
+
+// place returns how many rows of the chain a cursor keeps, or 0 if it does not resolve.
+func (r *resolver) place(cursor string) int {
+	if r.history == nil {
+		return 0
+	}
 	if r.places == nil {
-		r.places = make([]int32, rows.Last()+1)
-		for place, i := range r.chain.rows {
+		r.places = make([]int32, r.history.log.Rows.Last()+1)
+		for place, i := range r.chain.Rows {
 			r.places[i] = int32(place + 1)
 		}
 	}
-	i := rows.find(uuidOf(cursor))
-	if r.places[i] == 0 && !rulesOf(r.thread.loaderVersion()).byTime {
-		// Parallel calls and their results are restored from beside the chain.
-		for steps := maxParallelCalls; steps > 0 && r.places[i] == 0 && rows.At(i).kind.isTool(); steps-- {
-			if i = rows.At(i).parent; rows.At(i).kind != callRow {
-				return 0
-			}
-		}
-	}
-	return int(r.places[i])
-}
-
-// cut ends the closing restore at the cursor that the caller asked for.
-func (r *resolver) cut() error {
-	if r.options.Cursor == "" || r.options.Thread != r.out.name {
-		return nil
-	}
-	t := r.thread
-	used := events.Event{Kind: events.CursorUsed, ID: r.options.Cursor}
-	used.Line = t.rows.line(t.rows.find(uuidOf(used.ID)))
-	checked, err := r.check(used)
-	if err != nil {
-		return err
-	}
-	t.emit(used)
-	t.emit(checked)
-	if !checked.OK {
-		return nil
-	}
-	cut := t.promptsIn(r.chain.rows[r.place(used.ID):])
-	for _, p := range cut {
-		t.undo(p, events.Event{Ref: used.ID, Line: used.Line}, true)
-	}
-	t.change(cut, nil, cause{reason: reasonUndo, detail: "it comes after the cursor", line: used.Line})
-	return nil
+	return int(r.places[r.find(cursor)])
 }
 
 // check returns the cursor.checked event for a cursor event.
 func (r *resolver) check(cursor events.Event) (events.Event, error) {
-	e := events.Event{Kind: events.CursorChecked, ID: cursor.ID, File: cursor.File, Line: cursor.Line, Time: cursor.Time}
-	if e.OK = r.place(cursor.ID) > 0; e.OK {
-		return e, nil
+	e := events.Event{Kind: events.CursorChecked, ID: cursor.ID, OK: r.place(cursor.ID) > 0, File: cursor.File, Line: cursor.Line, Time: cursor.Time}
+	var err error
+	switch row := r.find(cursor.ID); {
+	case e.OK:
+	case row != 0:
+		e.Reason, e.Detail = r.whyHidden(row)
+		r.offer(&e, r.out.thread, cursor.ID)
+	default:
+		err = r.lookElsewhere(&e)
 	}
-	if r.thread != nil {
-		if i := r.thread.rows.find(uuidOf(cursor.ID)); i != 0 {
-			e.Reason, e.Detail = r.whyHidden(i)
-			r.offer(&e, r.out.name, cursor.ID)
-			return e, nil
-		}
-	}
-	err := r.lookElsewhere(&e)
 	return e, err
 }
 
 // whyHidden explains a row that is in the file, but not in the restored chain.
-func (r *resolver) whyHidden(i rowIndex) (reason, detail string) {
-	t := r.thread
-	subject := fmt.Sprintf("its row, line %d of the transcript, ", t.rows.line(i))
+func (r *resolver) whyHidden(i loader.RowIndex) (reason, detail string) {
+	rows := &r.history.log.Rows
+	subject := fmt.Sprintf("its row, line %d of the transcript, ", rows.Line(i))
 	switch reason, since := r.hiddenSince(i); {
 	case reason == reasonCompacted:
 		return reason, subject + fmt.Sprintf("is behind the compaction at line %d, and a resume loads only what came after", since.line)
 	case reason == reasonAbandoned:
 		return reason, subject + fmt.Sprintf("is on a branch that the rewind at line %d abandoned, and a resume loads only the current branch", since.line)
-	case r.chain.broken != 0 && t.rows.above(i, r.chain.broken):
-		return reasonUnknown, subject + fmt.Sprintf("is cut off by a break in the chain of parents at line %d", t.rows.line(r.chain.broken))
+	case r.chain.Broken != 0 && rows.Above(i, r.chain.Broken):
+		return reasonUnknown, subject + fmt.Sprintf("is cut off by a break in the chain of parents at line %d", rows.Line(r.chain.Broken))
 	}
 	return reasonAbandoned, subject + "is on an abandoned branch, and a resume loads only the current one"
 }
 
 // hiddenSince finds the rewind or compaction that hid a row, if one did.
-func (r *resolver) hiddenSince(i rowIndex) (reason string, since moment) {
-	t := r.thread
-	step := t.rows.At(i).step
-	if p := t.histories.At(step).prompt; t.prompts.At(p).undone {
-		return reasonAbandoned, t.undoneAt[p]
-	}
-	next, _ := slices.BinarySearchFunc(t.compactions, step+1, func(c compaction, s stepIndex) int { return cmp.Compare(c.wall, s) })
-	if next < len(t.compactions) && len(r.chain.rows) > 0 && t.rows.above(i, r.chain.rows[0]) && t.rows.At(r.chain.rows[0]).kind == boundaryRow {
-		return reasonCompacted, t.compactions[next].moment
+func (r *resolver) hiddenSince(i loader.RowIndex) (reason string, since moment) {
+	h, rows := r.history, &r.history.log.Rows
+	at := h.steps.at(h.steps.of(i)).stage
+	switch chain := r.chain.Rows; {
+	case h.Undone(at.prompt):
+		return reasonAbandoned, h.undos.of[at.prompt].moment
+	case int(at.compactions) < len(h.compactions.all) && len(chain) > 0 && rows.Above(i, chain[0]) && rows.At(chain[0]).Kind == format.BoundaryRow:
+		return reasonCompacted, h.compactions.all[at.compactions]
 	}
 	return "", moment{}
 }

@@ -15,12 +15,12 @@ func (r *resolver) lookElsewhere(e *events.Event) error {
 	if len(places) == 0 && family.err != nil {
 		return fmt.Errorf("looking for cursor %s: %w", e.ID, family.err)
 	}
-	ancestors := family.ancestors(r.out.name)
+	ancestors := family.ancestors(r.out.thread)
 	best, renamed := r.choose(e.ID, places, ancestors)
 	switch {
-	case r.out.name == "":
+	case r.out.thread == "":
 		e.Reason, e.Detail = reasonUnknown, `the event does not name the cursor's session in "thread"`
-	case r.thread == nil:
+	case r.history == nil:
 		e.Reason, e.Detail = reasonSourceMissing, "the session's transcript is not among the inputs"
 	case renamed != "":
 		e.Reason, e.Detail = reasonRewritten, "this session is a fork, which gave every row a new uuid; here that row is "+renamed
@@ -55,13 +55,13 @@ func (r *resolver) choose(cursor string, places []place, ancestors []string) (be
 	}
 	best = places[0]
 	for _, p := range places {
-		if r.thread != nil && r.thread.rows.find(uuidOf(p.cursor)) != 0 {
+		if r.find(p.cursor) != 0 {
 			renamed = p.cursor
 			break
 		}
 	}
 	if best.cursor != cursor && renamed != "" {
-		return place{r.library.sessions[r.out.name], renamed}, renamed
+		return place{r.library.sessions[r.out.thread], renamed}, renamed
 	}
 	for _, ancestor := range ancestors {
 		if at := (place{r.library.sessions[ancestor], cursor}); slices.Contains(places, at) {

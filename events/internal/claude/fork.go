@@ -1,10 +1,13 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/claude/format"
 )
 
 // fork is what a thread knows of the session that it was copied from, and what
@@ -14,11 +17,10 @@ type fork struct {
 	// copying holds while rows carry forkedFrom. lastCopied is the latest one's uuid
 	// in the source, and the last row of a copy is stamped with the time of the fork.
 	copying    bool
-	lastCopied uuid
-	time       time.Time
-	line       int
+	lastCopied format.ID
+	madeAt     moment
 	// copies finds the copied prompts by their uuids in the source.
-	copies map[uuid]promptIndex
+	copies map[format.ID]conversation.Index
 	err    error
 
 	rewinds []storedRewind
@@ -30,131 +32,138 @@ type fork struct {
 type storedRewind struct {
 	name    string
 	line    int
-	last    uuid
-	prompts []uuid
+	last    format.ID
+	prompts []format.ID
 	// The row has no time. It was written by doneBy, and the conversation went on
 	// at continued. Either is zero if the file does not say.
 	doneBy, continued time.Time
 }
 
 // noteOrigin finds out whether a new row is a copy, and of which session.
-func (t *thread) noteOrigin(r *record) {
-	f := &t.fork
+func (f *fork) noteOrigin(t *thread, r *format.Record) {
 	switch {
 	case r.ForkedFrom != nil && (f.copying || f.source == ""):
 		if !f.copying {
-			f.copying = true
-			t.forkedFrom(r.ForkedFrom.SessionID.Text())
-			t.stopHolding()
-			t.checkSource()
+			f.beginCopy(t, r.ForkedFrom.SessionID.Text())
 		}
-		f.lastCopied, _ = rawUUID(r.ForkedFrom.MessageUUID)
-		f.time, f.line = r.time, t.line
+		f.lastCopied, f.madeAt = format.RawID(r.ForkedFrom.MessageUUID), t.out.moment
 	case f.copying:
-		f.err = t.endCopy()
-	case t.holding && (r.kind == replyRow || r.kind == callRow):
-		t.noteReplyOrigin(r)
-	}
-}
-
-// noteReplyOrigin recognises the copies that --fork-session makes: they keep
-// their uuids, and the replies among them name the session that asked for them.
-func (t *thread) noteReplyOrigin(r *record) {
-	origin := r.RequestSessionID.Text()
-	if origin == "" {
-		origin = r.SessionID.Text()
-	}
-	if origin == "" || r.IsSidechain || origin == sessionOf(t.name) {
-		t.stopHolding()
-		return
-	}
-	t.forkedFrom(origin)
-	for i := range t.held {
-		if t.held[i].Kind == events.PromptRecorded {
-			t.held[i].Reason = reasonInherited
+		f.err = f.endCopy(t)
+	case t.out.awaitsOrigin && r.Kind.IsModel():
+		// The copies that --fork-session makes keep their uuids, and the replies among
+		// them name the session that asked for them.
+		origin := cmp.Or(r.RequestSessionID.Text(), r.SessionID.Text())
+		if origin == "" || r.IsSidechain || origin == sessionOf(t.out.thread) {
+			t.out.knowOrigin()
+			return
 		}
-	}
-	t.release()
-}
-
-func (t *thread) forkedFrom(source string) {
-	if t.fork.source != "" {
-		return
-	}
-	t.fork.source = source
-	if e := (events.Event{Kind: events.ThreadForked, Ref: source}); len(t.opening) > 0 {
-		t.opening = append(t.opening, e)
-	} else {
-		t.emit(e)
+		f.setSource(&t.out, origin)
+		t.out.markInherited()
 	}
 }
 
-func (t *thread) checkSource() {
-	e := events.Event{Kind: events.ReferenceChecked, ID: t.fork.source, Reason: "source", OK: t.library.sessions[t.fork.source] != nil}
+func (f *fork) setSource(out *output, source string) {
+	if f.source == "" {
+		f.source = source
+		out.open(events.Event{Kind: events.ThreadForked, Ref: source})
+	}
+}
+
+func (f *fork) beginCopy(t *thread, source string) {
+	f.copying, f.copies = true, map[format.ID]conversation.Index{}
+	f.setSource(&t.out, source)
+	t.out.knowOrigin()
+	e := events.Event{Kind: events.ReferenceChecked, ID: source, Reason: "source", OK: t.library.sessions[source] != nil}
 	if !e.OK {
 		e.Detail = "the fork holds its own copy, but only the source's transcript shows what was undone before the fork, and serves older cursors"
 	}
-	t.emit(e)
+	t.out.emit(e)
+}
+
+// noteCopy takes the prompt in the row that was just copied.
+func (f *fork) noteCopy(prompt conversation.Index) {
+	if f.copying {
+		f.copies[f.lastCopied] = prompt
+	}
 }
 
 // endCopy restates the rewinds of the source that a full copy leaves behind.
-func (t *thread) endCopy() error {
-	f := &t.fork
-	if !f.copying {
+func (f *fork) endCopy(t *thread) error {
+	source, wasCopying := t.library.sessions[f.source], f.copying
+	f.copying = false
+	if !wasCopying || source == nil || source.name == t.out.thread {
 		return f.err
-	}
-	copies := f.copies
-	f.copying, f.copies = false, map[uuid]promptIndex{}
-	source := t.library.sessions[f.source]
-	if source == nil || source.name == t.name {
-		return nil
 	}
 	rewinds, err := source.storedRewinds()
 	for _, rewind := range rewinds[f.lastCopied] {
 		switch {
-		case !rewind.continued.IsZero() && rewind.continued.Before(f.time):
+		case !rewind.continued.IsZero() && rewind.continued.Before(f.madeAt.time):
 			// The source had gone on, so the fork was aimed at this row.
-		case rewind.doneBy.IsZero() || rewind.doneBy.After(f.time):
-			t.sink.Warn(t.file, f.line, fmt.Sprintf("this fork holds prompts that the rewind at %s:%d undid; the logs do not show that the rewind came first", source.file.Path, rewind.line))
+		case rewind.doneBy.IsZero() || rewind.doneBy.After(f.madeAt.time):
+			t.sink.Warn(t.out.file, f.madeAt.line, fmt.Sprintf("this fork holds prompts that the rewind at %s:%d undid; the logs do not show that the rewind came first", source.file.Path, rewind.line))
 		default:
-			t.inherit(rewind, source.file.Path, copies)
+			f.restate(&t.history, rewind, source.file.Path)
 		}
 	}
 	return err
 }
 
-func (t *thread) inherit(rewind storedRewind, path string, copies map[uuid]promptIndex) {
-	visible := setOf(t.histories.visible(t.top))
-	var stayed []promptIndex
+func (f *fork) restate(h *history, rewind storedRewind, path string) {
+	var prompts []conversation.Index
 	for _, id := range rewind.prompts {
-		if p := copies[id]; p != 0 {
-			t.undo(p, events.Event{Ref: rewind.name, File: path, Line: rewind.line, Detail: "a rewind in the source, before the fork"}, true)
-			if visible[p] {
-				stayed = append(stayed, p)
-			}
+		if f.copies[id] != 0 {
+			prompts = append(prompts, f.copies[id])
 		}
 	}
-	for _, p := range stayed {
-		t.emit(events.Event{Kind: events.HistoryStayed, ID: t.promptID(p), Line: t.promptLine(p), Reason: "fork",
-			Detail: fmt.Sprintf("the fork copied every row of session %s, but not the marker of the rewind, so it goes on from the undone turn", t.fork.source)})
+	h.undoInVain(prompts, events.Event{Ref: rewind.name, File: path, Line: rewind.line, Detail: "a rewind in the source, before the fork"}, "fork",
+		fmt.Sprintf("the fork copied every row of session %s, but not the marker of the rewind, so it goes on from the undone turn", f.source))
+}
+
+// inheritFromSession gives a fork subagent what its session had at a row. Its own file only points there.
+func (f *fork) inheritFromSession(t *thread, row format.ID) {
+	h, name := &t.history, sessionOf(t.out.thread)
+	session := t.library.sessions[name]
+	if h.Items.Last() != 0 || !t.session.subagent {
+		return
+	}
+	f.setSource(&t.out, name)
+	if session == nil {
+		t.sink.Warn(t.out.file, t.out.line, "this subagent began with the conversation of its session, whose transcript is not among the inputs")
+		return
+	}
+	contexts, err := session.forkContexts()
+	inherited, found := contexts[row]
+	f.err = err
+	if !found && err == nil {
+		t.out.emit(events.Event{Kind: events.ReferenceChecked, ID: row.String(), Reason: "base",
+			Detail: "this subagent began with the conversation of its session up to that row, and the session's transcript lacks it"})
+	}
+	h.steps.root = h.steps.after(h.steps.root)
+	h.steps.current = h.steps.root
+	for _, item := range inherited {
+		item.Inherited = true
+		if item.Kind == events.Prompt {
+			item.Text = item.Place.String()
+		}
+		t.log.Inherited = append(t.log.Inherited, h.record(h.steps.root, item))
 	}
 }
 
-func (t *thread) noteStoredRewind(name string, cut []promptIndex) {
-	rewind := storedRewind{name: name, line: t.line, last: t.rows.At(t.storage.last).id}
-	for _, p := range cut {
-		rewind.prompts = append(rewind.prompts, t.rows.At(t.prompts.At(p).row).id)
+func (f *fork) noteStoredRewind(h *history, name string, abandoned []conversation.Index) {
+	rewind := storedRewind{name: name, line: h.out.line, last: h.log.Rows.At(h.log.Last).ID}
+	for _, p := range h.Items.Prompts(abandoned) {
+		rewind.prompts = append(rewind.prompts, format.IDOf(h.Items.ID(p)))
 	}
-	t.fork.rewinds = append(t.fork.rewinds, rewind)
+	f.rewinds = append(f.rewinds, rewind)
 }
 
 // noteTime dates the stored rewinds by a record that follows them.
-func (f *fork) noteTime(r *record) {
+func (f *fork) noteTime(r *format.Record) {
 	at := f.clock.read(r)
 	for i := len(f.rewinds) - 1; i >= 0 && !at.IsZero() && f.rewinds[i].doneBy.IsZero(); i-- {
 		f.rewinds[i].doneBy = at
 	}
-	for i := len(f.rewinds) - 1; i >= 0 && r.kind != absentRow && !at.IsZero() && f.rewinds[i].continued.IsZero(); i-- {
+	for i := len(f.rewinds) - 1; i >= 0 && r.Kind != format.NoRow && !at.IsZero() && f.rewinds[i].continued.IsZero(); i-- {
 		f.rewinds[i].continued = at
 	}
 }
@@ -168,16 +177,16 @@ type processClock struct {
 }
 
 // read returns a time by which a record had been written, or zero.
-func (c *processClock) read(r *record) time.Time {
+func (c *processClock) read(r *format.Record) time.Time {
 	if len(r.TotalDuration) == 0 {
 		if c.first.IsZero() {
-			c.first = r.time
+			c.first = r.Time
 		}
-		return r.time
+		return r.Time
 	}
-	start, total := c.first, time.Duration(integer(r.TotalDuration))*time.Millisecond
+	start, total := c.first, time.Duration(format.Integer(r.TotalDuration))*time.Millisecond
 	if c.elapsed == 0 && len(r.StartTime) > 0 {
-		start = time.UnixMilli(integer(r.StartTime))
+		start = time.UnixMilli(format.Integer(r.StartTime))
 	}
 	spent := total - c.elapsed
 	c.first, c.elapsed = time.Time{}, total

@@ -25,6 +25,8 @@ type log struct {
 	session, version string
 	tip              any
 	clock            time.Time
+	// A call that follows lastCall is part of the same message.
+	lastCall, message string
 	// extra goes into every row.
 	extra func(id string) fields
 	text  strings.Builder
@@ -65,7 +67,7 @@ func (l *log) prompt(id string, more ...fields) *log {
 }
 
 func (l *log) reply(id string, more ...fields) *log {
-	return l.row("assistant", id, append([]fields{says("fine")}, more...)...)
+	return l.row("assistant", id, append([]fields{{"message": fields{"id": "for-" + id, "content": "fine"}}}, more...)...)
 }
 
 // turns adds the prompt p<n> and the reply r<n> for each n.
@@ -77,7 +79,11 @@ func (l *log) turns(numbers ...int) *log {
 }
 
 func (l *log) call(id string) *log {
-	return l.row("assistant", id, says([]fields{{"type": "tool_use", "id": id, "name": "Bash"}}))
+	if l.tip != l.lastCall {
+		l.message = "for-" + id
+	}
+	l.lastCall = id
+	return l.row("assistant", id, fields{"message": fields{"id": l.message, "content": []fields{{"type": "tool_use", "id": id, "name": "Bash"}}}})
 }
 
 func (l *log) result(call string) *log {
@@ -155,8 +161,12 @@ type trace struct {
 	warnings, ignored []string
 }
 
-func (t *trace) Emit(e *events.Event) { t.events = append(t.events, *e) }
-func (t *trace) Ignore(what string)   { t.ignored = append(t.ignored, what) }
+func (t *trace) Emit(e *events.Event) {
+	t.events = append(t.events, *e)
+	t.events[len(t.events)-1].Measure()
+}
+
+func (t *trace) Ignore(what string) { t.ignored = append(t.ignored, what) }
 func (t *trace) Warn(file string, line int, message string) {
 	t.warnings = append(t.warnings, fmt.Sprintf("%s:%d: %s", file, line, message))
 }

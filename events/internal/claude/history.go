@@ -3,119 +3,155 @@ package claude
 import (
 	"slices"
 
-	"github.com/reentry/reentry/events/internal/paged"
+	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/internal/claude/loader"
 )
 
-type (
-	promptIndex int32
-	stepIndex   int32
-)
+// history follows what the process that writes a transcript gives the model, and keeps
+// the conversation in step with that.
+//
+// The conversation may lag behind the current step, where reporting each change at once
+// would cost the whole history again and again: while two writers take turns, and while
+// compactions keep being undone. settle ends the lag.
+type history struct {
+	*conversation.Conversation
+	out   *output
+	log   *loader.Log
+	steps steps
 
-type prompt struct {
-	digest uint64
-	length int32
-	row    rowIndex
-	// turn is the row that started its turn.
-	turn rowIndex
-	// undone holds while an undo covers it. Unless stated is set too, only the
-	// shape of the tree says so.
-	undone, stated bool
-	// quoted is set once a logged request has shown it word for word.
-	quoted bool
+	compactions compactions
+	writers     writers
+	undos       undos
+
+	// version is the release that wrote the latest row, and rules are that release's.
+	version string
+	rules   loader.Rules
+	// lastWorked is the stage of the latest prompt, reply or boundary.
+	lastWorked stage
+	// rewritten has the rows that were written again.
+	rewritten map[loader.RowIndex]bool
 }
 
-// step is a history: that of the step before, and one more prompt. A step
-// without a prompt is a wall, behind which the model sees nothing. Every row names
-// a step, so the cost of a rewind is that of the prompts it covers.
-type step struct {
-	prompt promptIndex
-	before stepIndex
-	depth  int32
-}
-
-// histories holds every history that a thread has had.
-type histories struct{ paged.List[stepIndex, step] }
-
-func (h *histories) push(before stepIndex, p promptIndex) stepIndex {
-	return h.Add(step{prompt: p, before: before, depth: h.At(before).depth + 1})
-}
-
-// replace returns a history that follows another, but shows only these prompts.
-func (h *histories) replace(before stepIndex, prompts []promptIndex) stepIndex {
-	top := h.push(before, 0)
-	for _, p := range prompts {
-		top = h.push(top, p)
-	}
-	return top
-}
-
-// visible returns what the model sees, oldest first.
-func (h *histories) visible(top stepIndex) []promptIndex {
-	count := 0
-	for s := h.At(top); s.prompt != 0; s = h.At(s.before) {
-		count++
-	}
-	prompts := make([]promptIndex, count)
-	for s := h.At(top); s.prompt != 0; s = h.At(s.before) {
-		count--
-		prompts[count] = s.prompt
-	}
-	return prompts
-}
-
-// route is the way from one history to another.
-type route struct {
-	// back and forth hold the prompts passed on the way to where the two histories
-	// part, and from there on. Both are oldest first.
-	back, forth []promptIndex
-	// before and after are what the model sees at each end, less any shared beginning.
-	before, after []promptIndex
-	// wall is the oldest wall passed on the way back.
-	wall stepIndex
-}
-
-func (h *histories) route(from, to stepIndex) route {
-	var r route
-	walled := false
-	for a, b := from, to; a != b; {
-		passed, at := &r.back, &a
-		if h.At(b).depth > h.At(a).depth {
-			passed, at = &r.forth, &b
-		}
-		s := h.At(*at)
-		if s.prompt != 0 {
-			*passed = append(*passed, s.prompt)
-		} else if walled = true; at == &a {
-			r.wall = a
-		}
-		*at = s.before
-	}
-	slices.Reverse(r.back)
-	slices.Reverse(r.forth)
-	r.before, r.after = r.back, r.forth
-	if walled {
-		r.before, r.after = h.visible(from), h.visible(to)
-	}
-	return r
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
-}
-
-// without returns the items that are not among others, each once.
-func without[T comparable](items, others []T) []T {
-	seen := setOf(others)
-	var rest []T
-	for _, item := range items {
-		if !seen[item] {
-			seen[item] = true
-			rest = append(rest, item)
+// place returns the step that a new row belongs to, once any change of history that the
+// row gives away has been reported. If that is not the current step, the row is on a
+// side of the tree that the model is not on, at least so far.
+func (h *history) place(parent loader.RowIndex, r *format.Record, late bool) stepIndex {
+	s, dangles := &h.steps, parent != 0 && h.log.Rows.Lacks(parent)
+	continues := late || r.Kind == format.BoundaryRow || !dangles && s.inStage(s.of(parent))
+	// The process knows a parent that the file lacks. A late row comes after its own children.
+	if !late && !dangles && r.Kind != format.BoundaryRow {
+		if side := h.follow(parent, r); side != s.current {
+			return side
 		}
 	}
-	return rest
+	h.writers.noteRow(h, r, continues)
+	message := uint64(0)
+	if r.Kind.IsModel() {
+		message = format.Key(r.Message.Is.ID)
+	}
+	begins := r.Kind.IsPrompt() || message != 0 && message != s.now().message || dangles
+	if begins && !late || s.current == s.root {
+		s.current = s.after(s.current)
+		s.now().message = message
+	}
+	return s.current
+}
+
+// record adds a new item to a step.
+func (h *history) record(to stepIndex, item conversation.Item) conversation.Index {
+	var i conversation.Index
+	if to == h.steps.current {
+		i = h.Record(item)
+	} else {
+		i = h.Items.Add(item)
+	}
+	h.extend(to, i)
+	if to == h.steps.current && item.Kind != events.Instruction && !item.MadeUp {
+		h.lastWorked = h.steps.now().stage
+	}
+	return i
+}
+
+func (h *history) extend(to stepIndex, items ...conversation.Index) {
+	s := h.steps.at(to)
+	for _, i := range items {
+		s.Point = h.Extend(s.Point, i)
+		if h.Items.Kind(i) == events.Prompt {
+			s.prompt = i
+		}
+	}
+}
+
+// layOut gives some rows new steps that follow a given one, and returns the last.
+func (h *history) layOut(after stepIndex, rows []loader.RowIndex) stepIndex {
+	previous := stepIndex(-1)
+	for _, row := range rows {
+		if old := h.steps.of(row); old != previous {
+			after, previous = h.steps.after(after), old
+			h.steps.at(after).message = h.steps.at(old).message
+		}
+		h.extend(after, h.log.Rows.ItemsOf(row)...)
+		h.steps.assign(row, after)
+	}
+	return after
+}
+
+// moveTo makes a step the current one, although the user did not ask for that.
+func (h *history) moveTo(target stepIndex, why cause) {
+	h.steps.current = target
+	h.SetBranch(h.steps.now().Branch)
+	h.Move(h.steps.now().Context, why.forItems())
+}
+
+// restartAt is moveTo for a restart in the middle of the file. No row marks one. It
+// matters only if it changes the history, and then later rows give it away.
+func (h *history) restartAt(target stepIndex, why cause) {
+	h.settle()
+	h.steps.current = target
+	h.SetBranch(h.steps.now().Branch)
+	h.Restart(h.version, h.steps.now().Context, why.forItems())
+}
+
+// settle brings a conversation that lags up to the current step.
+func (h *history) settle() {
+	h.compactions.report(h)
+	if h.writers.merged {
+		h.writers.merged = false
+		h.moveTo(h.steps.current, byOtherWriter)
+	}
+}
+
+func (h *history) load(rules loader.Rules) loader.Chain { return loader.Load(h.log, &h.Items, rules) }
+
+// prompts returns those that the model has.
+func (h *history) prompts() []conversation.Index {
+	return h.Items.Prompts(h.Contexts.List(h.Now().Context))
+}
+
+// noteRewritten takes a row whose uuid is already in the file.
+func (h *history) noteRewritten(row loader.RowIndex, r *format.Record) {
+	if r.Kind == format.HookRow {
+		h.steps.assign(row, h.steps.current) // Each start of a process writes one, under the same uuid.
+	}
+	if h.rewritten == nil {
+		h.rewritten = map[loader.RowIndex]bool{}
+	}
+	h.rewritten[row] = true
+}
+
+func (h *history) hasMarker(items []conversation.Index) bool {
+	return slices.ContainsFunc(items, func(i conversation.Index) bool { return h.Items.Kind(i) == conversation.Marker })
+}
+
+// isAnswered reports whether the result of a call was recorded before the next prompt.
+func (h *history) isAnswered(call conversation.Index) bool {
+	id := h.Items.Call(call)
+	for i := call + 1; i <= h.Items.Last() && h.Items.Kind(i) != events.Prompt; i++ {
+		if h.Items.Kind(i) == events.Result && h.Items.Call(i) == id {
+			return true
+		}
+	}
+	return false
 }

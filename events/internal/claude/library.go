@@ -3,11 +3,15 @@ package claude
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/claude/format"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -33,9 +37,14 @@ type session struct {
 	subagent bool
 	// copyOf is the input that holds the same session and has its name.
 	copyOf *logfile.File
+	// lacksSession is set on one subagent of each session whose transcript is gone.
+	lacksSession bool
+	// forkPoints are the rows from which fork subagents inherit, and forkContexts gives what the model had at each.
+	forkPoints   map[format.ID]bool
+	forkContexts func() (map[format.ID][]conversation.Item, error)
 
 	// storedRewinds finds the session's stored rewinds by the row that was then its last.
-	storedRewinds func() (map[uuid][]storedRewind, error)
+	storedRewinds func() (map[format.ID][]storedRewind, error)
 }
 
 func newLibrary(files []*logfile.File, cursors []events.Event) *library {
@@ -44,15 +53,16 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 	for _, e := range cursors {
 		l.cursors[e.Thread] = append(l.cursors[e.Thread], e)
 	}
-	copies := map[string][]*session{}
+	copies, forkPoints := map[string][]*session{}, map[*session]format.ID{}
 	for _, f := range files {
 		name, head := identify(f)
-		if head.format == streamFormat {
+		if head.IsStream {
 			l.streams = append(l.streams, f)
 			continue
 		}
-		s := &session{name: name, file: f, subagent: head.agent != ""}
-		s.storedRewinds = sync.OnceValues(s.readStoredRewinds)
+		s := &session{name: name, file: f, subagent: head.Agent != "", forkPoints: map[format.ID]bool{}}
+		s.storedRewinds, s.forkContexts = sync.OnceValues(s.readStoredRewinds), sync.OnceValues(s.readForkContexts)
+		forkPoints[s] = head.ForkPoint
 		l.transcripts, copies[name] = append(l.transcripts, s), append(copies[name], s)
 	}
 	for _, same := range copies {
@@ -61,7 +71,49 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 	for _, s := range l.transcripts {
 		l.sessions[s.name] = s
 	}
+	missing := map[string]bool{}
+	for _, s := range l.transcripts {
+		switch name := sessionOf(s.name); {
+		case !s.subagent || missing[name]:
+		case l.sessions[name] == nil:
+			missing[name], s.lacksSession = true, isLeftBehind(s.file, name)
+		case !forkPoints[s].IsZero():
+			l.sessions[name].forkPoints[forkPoints[s]] = true
+		}
+	}
 	return l
+}
+
+// identify names the thread in a file. The file's name comes first, since rows
+// that a fork copied can carry the source's session id.
+func identify(f *logfile.File) (name string, head format.Head) {
+	stem, _, _ := strings.Cut(filepath.Base(f.Path), ".")
+	id, isUUID := format.ParseUUID([]byte(stem))
+	named := isUUID && !id.IsZero()
+	head = readHead(f, !named)
+	switch {
+	case named:
+		head.Agent = ""
+		return stem, head
+	case head.Session == "":
+		return stem, head
+	case head.Agent != "":
+		return subagentName(head.Session, head.Agent), head
+	default:
+		return head.Session, head
+	}
+}
+
+// isLeftBehind reports whether a subagent's file is in the folder of its session, with no
+// transcript beside that. A transcript that is merely not among the inputs is no fault.
+func isLeftBehind(f *logfile.File, session string) bool {
+	path, _ := filepath.Abs(f.Path) // Without a working directory, no folder is found.
+	project, _, inFolder := strings.Cut(filepath.ToSlash(path), "/"+session+"/subagents/")
+	if !inFolder {
+		return false
+	}
+	beside, err := os.ReadDir(project + "/")
+	return err == nil && !slices.ContainsFunc(beside, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), session+".jsonl") })
 }
 
 // numberCopies leaves a session's name to its longest file, since a transcript only grows.
@@ -80,23 +132,44 @@ func numberCopies(same []*session) {
 }
 
 // readAlone reads a session without reporting on it or looking at other files.
-func (s *session) readAlone() (*thread, error) {
-	f := transcript{session: s, library: newLibrary(nil, nil), sink: logfile.Discard{}}
-	err := f.scan()
-	return f.main, err
+func (s *session) readAlone(after func(*thread, *format.Record)) (*thread, error) {
+	f := newTranscript(s, newLibrary(nil, nil), logfile.Options{}, logfile.Discard{})
+	return f.main, f.scan(func(r *format.Record) {
+		if after != nil {
+			after(f.main, r)
+		}
+	})
 }
 
-func (s *session) readStoredRewinds() (map[uuid][]storedRewind, error) {
-	t, err := s.readAlone()
+func (s *session) readForkContexts() (map[format.ID][]conversation.Item, error) {
+	contexts := map[format.ID][]conversation.Item{}
+	_, err := s.readAlone(func(t *thread, r *format.Record) {
+		if _, known := contexts[r.ID]; known || !s.forkPoints[r.ID] {
+			return
+		}
+		h := &t.history
+		contexts[r.ID] = nil
+		for _, i := range h.Contexts.List(h.steps.at(h.steps.of(t.log.Rows.Find(r.ID))).Context) {
+			contexts[r.ID] = append(contexts[r.ID], h.Items.At(i))
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the session of a subagent: %w", err)
+	}
+	return contexts, nil
+}
+
+func (s *session) readStoredRewinds() (map[format.ID][]storedRewind, error) {
+	t, err := s.readAlone(nil)
 	if err != nil {
 		return nil, fmt.Errorf("reading the source of a fork: %w", err)
 	}
 	// Where no later row dates a rewind, the file's own time may.
 	var modified time.Time
-	if info, err := os.Stat(s.file.Path); err == nil && s.file.Content == nil && info.ModTime().After(t.storage.newestTime) {
+	if info, err := os.Stat(s.file.Path); err == nil && s.file.Content == nil && info.ModTime().After(t.log.NewestTime) {
 		modified = info.ModTime()
 	}
-	rewinds := map[uuid][]storedRewind{}
+	rewinds := map[format.ID][]storedRewind{}
 	for _, rewind := range t.fork.rewinds {
 		if rewind.doneBy.IsZero() || !modified.IsZero() && modified.Before(rewind.doneBy) {
 			rewind.doneBy = modified

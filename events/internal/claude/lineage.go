@@ -4,6 +4,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/internal/claude/loader"
 	"github.com/reentry/reentry/events/jsonl"
 	"github.com/reentry/reentry/events/logfile"
 )
@@ -14,9 +16,9 @@ type lineage struct {
 	library *library
 	options logfile.Options
 	// holders lists the sessions that have a row which some cursor names.
-	holders map[uuid][]*session
+	holders map[format.ID][]*session
 	// copies finds what forks have renamed a row to.
-	copies map[uuid][]place
+	copies map[format.ID][]place
 	// sources gives each fork the session that it was copied from.
 	sources map[string]string
 	err     error
@@ -37,7 +39,7 @@ func (l *library) lineageFor(options logfile.Options) *lineage {
 	if l.lineage != nil && l.lineage.options == options {
 		return l.lineage
 	}
-	family := &lineage{library: l, options: options, holders: map[uuid][]*session{}, copies: map[uuid][]place{},
+	family := &lineage{library: l, options: options, holders: map[format.ID][]*session{}, copies: map[format.ID][]place{},
 		sources: map[string]string{}, resolvers: map[*session]*resolver{}}
 	wanted := l.cursorIDs(options)
 	for _, s := range l.transcripts {
@@ -48,43 +50,43 @@ func (l *library) lineageFor(options logfile.Options) *lineage {
 }
 
 // cursorIDs returns every cursor that a unit may ask about.
-func (l *library) cursorIDs(options logfile.Options) map[uuid]bool {
-	ids := map[uuid]bool{uuidOf(options.Cursor): true}
+func (l *library) cursorIDs(options logfile.Options) map[format.ID]bool {
+	ids := map[format.ID]bool{format.IDOf(options.Cursor): true}
 	for _, saved := range l.cursors {
 		for _, e := range saved {
-			ids[uuidOf(e.ID)] = true
+			ids[format.IDOf(e.ID)] = true
 		}
 	}
 	views, _ := l.clientViews() // Each unit has reported the error.
 	for _, view := range views {
 		for _, e := range view.refusedCursors() {
-			ids[uuidOf(e.ID)] = true
+			ids[format.IDOf(e.ID)] = true
 		}
 	}
-	delete(ids, uuid{})
+	delete(ids, format.ID{})
 	return ids
 }
 
-func (f *lineage) index(s *session, wanted map[uuid]bool) error {
+func (f *lineage) index(s *session, wanted map[format.ID]bool) error {
 	type link struct {
-		UUID       jsonl.Raw   `json:"uuid"`
-		ParentUUID jsonl.Raw   `json:"parentUuid"`
-		ForkedFrom *forkedFrom `json:"forkedFrom"`
-		Origin     jsonl.Raw   `json:"requestSessionId"`
+		UUID       jsonl.Raw          `json:"uuid"`
+		ParentUUID jsonl.Raw          `json:"parentUuid"`
+		ForkedFrom *format.ForkedFrom `json:"forkedFrom"`
+		Origin     jsonl.Raw          `json:"requestSessionId"`
 	}
 	return logfile.Scan(s.file, logfile.Discard{}, func(_ int, r *link) bool {
-		id, _ := rawUUID(r.UUID)
+		id := format.RawID(r.UUID)
 		if wanted[id] && len(r.ParentUUID) > 0 {
 			f.holders[id] = append(f.holders[id], s)
 		}
-		if r.ForkedFrom == nil && f.sources[s.name] == "" && len(r.Origin) > 0 && !is(r.Origin, sessionOf(s.name)) {
+		if r.ForkedFrom == nil && f.sources[s.name] == "" && len(r.Origin) > 0 && !format.Is(r.Origin, sessionOf(s.name)) {
 			f.sources[s.name] = r.Origin.Text()
 		}
 		if r.ForkedFrom != nil {
 			if f.sources[s.name] == "" {
 				f.sources[s.name] = r.ForkedFrom.SessionID.Text()
 			}
-			if original, _ := rawUUID(r.ForkedFrom.MessageUUID); original != id {
+			if original := format.RawID(r.ForkedFrom.MessageUUID); original != id {
 				f.copies[original] = append(f.copies[original], place{s, r.UUID.Text()})
 			}
 		}
@@ -95,12 +97,12 @@ func (f *lineage) index(s *session, wanted map[uuid]bool) error {
 // placesOf returns the rows that have a cursor's uuid, then their copies, nearest first.
 func (f *lineage) placesOf(cursor string) []place {
 	var places []place
-	for _, s := range f.holders[uuidOf(cursor)] {
+	for _, s := range f.holders[format.IDOf(cursor)] {
 		places = append(places, place{s, cursor})
 	}
 	seen := map[string]bool{cursor: true}
 	for names := []string{cursor}; len(names) > 0; names = names[1:] {
-		for _, copied := range f.copies[uuidOf(names[0])] {
+		for _, copied := range f.copies[format.IDOf(names[0])] {
 			places = append(places, copied)
 			if !seen[copied.cursor] {
 				seen[copied.cursor], names = true, append(names, copied.cursor)
@@ -125,12 +127,12 @@ func (f *lineage) resolverOf(s *session) (*resolver, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.resolvers[s] == nil {
-		t, err := s.readAlone()
+		t, err := s.readAlone(nil)
 		if err != nil {
 			return nil, err
 		}
 		t.options.Version = f.options.Version
-		r := &resolver{thread: t, chain: t.load(rulesOf(t.loaderVersion()))}
+		r := newResolver(t, t.history.load(loader.RulesOf(t.loaderVersion())))
 		r.place("") // After its first lookup a resolver is only read.
 		f.resolvers[s] = r
 	}

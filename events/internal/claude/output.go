@@ -1,61 +1,116 @@
 package claude
 
 import (
+	"slices"
 	"time"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 )
 
-// maxHeld bounds the events that wait for a reply to show whose they are.
+// maxHeld bounds the events that wait for a later row.
 const maxHeld = 256
 
-// output sends one thread's events to the sink.
-type output struct {
-	sink logfile.Sink
-	name string
-	// file, line and time are those of the record being read.
-	file string
+// moment is a place in the transcript, and its time.
+type moment struct {
 	line int
 	time time.Time
-
-	// A copy made by --fork-session says so only in its replies. Events are held
-	// until the next reply, up to the first one that is the thread's own.
-	holding bool
-	held    []events.Event
-	// opening holds the events that go in front of all others.
-	opening []events.Event
-	scratch events.Event
 }
 
-// emit sends e, placed at the current record unless it has a place of its own.
-func (o *output) emit(e events.Event) {
-	e.Thread = o.name
+// output sends one thread's events to the sink, in order. It holds them back while a
+// later row can still change one.
+type output struct {
+	sink         logfile.Sink
+	thread, file string
+	// moment is that of the record being read.
+	moment
+
+	// awaitsOrigin lasts until the thread's first reply of its own: a copy made by
+	// --fork-session says so only in its replies.
+	awaitsOrigin bool
+	// awaitedCalls counts the calls with an effect whose results may yet say that they never ran.
+	awaitedCalls int
+	// opening goes in front of all other events.
+	opening, held []events.Event
+	scratch       events.Event
+}
+
+func (o *output) emit(e events.Event) { o.scratch = e; o.send(&o.scratch) }
+
+// send places an event at the current record, unless it has a place of its own, and passes it on.
+func (o *output) send(e *events.Event) {
+	e.Thread = o.thread
 	if e.File == "" {
 		e.File = o.file
 	}
 	if e.Line == 0 {
 		e.Line, e.Time = o.line, o.time
 	}
-	if !o.holding {
-		o.scratch = e
-		o.sink.Emit(&o.scratch)
-	} else if o.held = append(o.held, e); len(o.held) == maxHeld {
-		o.release()
+	if e.Kind == events.ToolCall && e.Effect {
+		o.awaitedCalls++
+	}
+	if !o.awaitsOrigin && o.awaitedCalls == 0 {
+		o.sink.Emit(e)
+		return
+	}
+	o.held = append(o.held, *e)
+	if len(o.held) == maxHeld {
+		o.flush()
 	}
 }
 
-// release sends the events that were held.
-func (o *output) release() {
-	holding := o.holding
-	o.holding = false
-	for _, e := range append(o.opening, o.held...) {
+// flush sends all that was held.
+func (o *output) flush() {
+	for _, list := range [][]events.Event{o.opening, o.held} {
+		for i := range list {
+			o.sink.Emit(&list[i])
+		}
+	}
+	o.opening, o.held, o.awaitedCalls = nil, o.held[:0], 0
+}
+
+// open adds an event to the opening, or sends it if that has gone.
+func (o *output) open(e events.Event) {
+	if len(o.opening) == 0 {
 		o.emit(e)
+		return
 	}
-	o.holding, o.opening, o.held = holding, nil, nil
+	e.Thread, e.File, e.Line, e.Time = o.thread, o.file, o.line, o.time
+	o.opening = append(o.opening, e)
 }
 
-func (o *output) stopHolding() {
-	o.release()
-	o.holding = false
+// markInherited says that what is held was copied from another session.
+func (o *output) markInherited() {
+	for i := range o.held {
+		if e := &o.held[i]; e.Kind == events.PromptRecorded || e.Kind == events.ItemRecorded {
+			e.Reason = reasonInherited
+		}
+	}
+	o.flush()
+}
+
+// knowOrigin ends the wait for a sign that the thread is a copy.
+func (o *output) knowOrigin() {
+	o.awaitsOrigin = false
+	o.flush()
+}
+
+// settleCall takes the result of a call, which had no effect if it was denied.
+func (o *output) settleCall(id string, denied bool) {
+	i := slices.IndexFunc(o.held, func(e events.Event) bool { return e.Kind == events.ToolCall && e.ID == id })
+	if i < 0 || !o.held[i].Effect {
+		return
+	}
+	o.held[i].Effect = !denied
+	o.awaitedCalls--
+	if o.awaitedCalls <= 0 {
+		o.giveUpCalls()
+	}
+}
+
+// giveUpCalls ends the wait for results.
+func (o *output) giveUpCalls() {
+	if !o.awaitsOrigin {
+		o.flush()
+	}
 }

@@ -5,7 +5,7 @@ import "github.com/reentry/reentry/events"
 // checkSaved passes on the host's cursor events, and checks the cursors that it
 // still relies on and those that a stream shows Claude Code refusing.
 func (r *resolver) checkSaved(client *clientView) error {
-	saved := r.library.cursors[r.out.name]
+	saved := r.library.cursors[r.out.thread]
 	// relied finds the event that decides when a cursor must resolve.
 	relied := map[string]*events.Event{}
 	for i, e := range saved {
@@ -38,11 +38,9 @@ func (r *resolver) checkSaved(client *clientView) error {
 
 // checkRelied checks a saved cursor as of now, and one that was only used as of then.
 func (r *resolver) checkRelied(e events.Event) (events.Event, error) {
-	if e.Kind == events.CursorUsed && !e.Time.IsZero() && r.thread != nil {
-		if i := r.thread.rows.find(uuidOf(e.ID)); i != 0 {
-			if _, since := r.hiddenSince(i); since.time.After(e.Time) {
-				return events.Event{Kind: events.CursorChecked, ID: e.ID, OK: true, File: e.File, Line: e.Line, Time: e.Time}, nil
-			}
+	if row := r.find(e.ID); row != 0 && e.Kind == events.CursorUsed && !e.Time.IsZero() {
+		if _, since := r.hiddenSince(row); since.time.After(e.Time) {
+			return events.Event{Kind: events.CursorChecked, ID: e.ID, OK: true, File: e.File, Line: e.Line, Time: e.Time}, nil
 		}
 	}
 	return r.check(e)
@@ -55,7 +53,7 @@ func (r *resolver) reportRefusal(used events.Event) error {
 	}
 	if checked.OK {
 		checked.OK, checked.Reason, checked.Detail = false, reasonUnknown, "it did not then, though it does in the transcript as that is now"
-	} else if r.thread == nil && checked.Ref == "" {
+	} else if r.history == nil && checked.Ref == "" {
 		checked.Reason, checked.Detail = reasonUnknown, "add the session's transcript to learn why"
 	}
 	used.Detail = "Claude Code refused to resume there"

@@ -1,206 +1,274 @@
 package claude
 
 import (
-	"time"
+	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/reentry/reentry/events"
-	"github.com/reentry/reentry/events/internal/paged"
-	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/internal/claude/loader"
 )
 
-// thread follows one conversation through its rows. It keeps two views: the
-// history of the process that wrote them, and what a loader would go by.
+// thread is fed the records of one conversation, and hands each to the parts that it concerns.
 type thread struct {
-	output
-	options  logfile.Options
-	library  *library
-	subagent bool
-	// version is the release that wrote the latest row.
-	version string
-	rules   rules
-	attrs   map[string]any
-
-	rows      tree
-	prompts   paged.List[promptIndex, prompt]
-	histories histories
-	// top is the history of the running process.
-	top stepIndex
-	// undone finds the latest undone prompt with a given digest.
-	undone map[uint64]promptIndex
-	// undoneAt and compactions say when rows went out of a cursor's reach.
-	undoneAt    map[promptIndex]moment
-	compactions []compaction
-	// edits holds the text of prompts that were written again with other words.
-	edits map[promptIndex]edit
-
-	turn     turn
+	*transcript
+	out      output
+	log      loader.Log
+	history  history
+	turns    turns
 	queue    queue
 	requests requests
-	storage  storage
 	fork     fork
+	edits    edits
 	// client is what a stream says about this session, if any does.
 	client *clientView
-	// displacedBy is the subagent whose rows a loader takes for this thread's.
-	displacedBy *thread
-	// task is the first prompt of a subagent that shares its session's file.
-	task *events.Event
+	// parts is space for those of the current row.
+	parts []format.Part
 }
 
-// moment is a place in the transcript, and its time.
-type moment struct {
-	line int
-	time time.Time
+// edits holds the later text of items whose rows were written again.
+type edits map[conversation.Index]conversation.Item
+
+func newThread(f *transcript, name string, client *clientView) *thread {
+	t := &thread{transcript: f, client: client, edits: edits{}}
+	t.out = output{sink: f.sink, thread: name, file: f.session.file.Path, awaitsOrigin: true}
+	t.log.Large = f.session.file.LongerThan(loader.LargeFile)
+	t.history = history{Conversation: conversation.New(t.fromConversation), out: &t.out, log: &t.log, rules: loader.RulesOf("")}
+	t.history.writers.own = sessionOf(name)
+	t.turns = turns{out: &t.out, talk: t.history.Conversation, withText: f.options.Text, cutShort: map[conversation.Index]bool{}}
+	t.queue.out = &t.out
+
+	started := threadStarted(true, client != nil, len(f.library.cursors[name]) > 0 || f.options.Thread == name && f.options.Cursor != "")
+	started.Thread, started.File = name, t.out.file
+	t.out.opening = []events.Event{started}
+	return t
 }
 
-type edit struct {
-	text   string
-	digest uint64
-	line   int
+// fromConversation passes on an event about an item.
+func (t *thread) fromConversation(e *events.Event) {
+	switch e.Kind {
+	case events.PromptUndone:
+		if e.Turn == t.turns.name {
+			t.turns.leave()
+		}
+	case events.PromptRedone, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed:
+		e.Turn = "" // Stored baselines know these by their kind and id alone.
+	case events.HistoryRestored:
+		if e.Attrs == nil {
+			e.Attrs = map[string]any{}
+		}
+		e.Attrs["resends_instructions"] = true
+	}
+	t.out.send(e)
 }
 
-func (t *thread) readRow(r *record) {
+// feed takes the next record.
+func (t *thread) feed(line int, r *format.Record) {
+	if t.out.line == 0 {
+		t.out.opening[0].Line, t.out.opening[0].Time = line, r.Time
+	}
+	t.out.moment = moment{line, r.Time}
+	t.fork.noteTime(r)
+	switch {
+	case r.Kind != format.NoRow:
+		t.readRow(r)
+	case format.Is(r.Type, "last-prompt"):
+		t.readHint(r)
+	case format.Is(r.Type, "queue-operation"):
+		t.queue.read(r, t.history.rules, t.log.Last)
+	case format.Is(r.Type, "api-request"):
+		if format.StartsWith(r.QuerySource, "sdk", "repl_main_thread") || t.isSubagent() && format.StartsWith(r.QuerySource, "agent") {
+			t.requests.read(&t.history, r)
+		}
+	case format.Is(r.Type, "api-request-blob"):
+		t.requests.readBlob(r)
+	case format.Is(r.Type, "cost-state"):
+		t.history.compactions.last.exited = true
+	case format.Is(r.Type, "fork-context-ref"):
+		t.fork.inheritFromSession(t, format.RawID(r.ParentLastUUID))
+	case !r.IsInert():
+		t.sink.Ignore("claude/" + r.Type.Text())
+	}
+}
+
+func (t *thread) isSubagent() bool { return t.session.subagent || t != t.main }
+
+func (t *thread) readRow(r *format.Record) {
+	h, rows := &t.history, &t.log.Rows
 	t.noteVersion(r)
-	parent := t.rows.mention(r.parent)
-	i := t.rows.mention(r.id)
-	if t.rows.exists(i) {
-		t.readAgain(i, parent, r)
+	parent := rows.Mention(r.Parent)
+	row := rows.Mention(r.ID)
+	if !rows.Lacks(row) {
+		t.readAgain(row, parent, r)
 		return
 	}
-	if !r.usualID {
-		t.rows.names[i] = r.UUID.Text()
-	}
-	t.noteOrigin(r)
-	late := t.rows.At(i).awaited
-	step := t.top
-	if !late {
-		step = t.follow(parent, r)
-	}
-	if parent != 0 && !t.rows.exists(parent) {
-		t.rows.At(parent).awaited = true
-	}
-	*t.rows.At(i) = row{id: r.id, parent: parent, step: step, position: t.rows.nextPosition(t.line), kind: r.kind}
-	switch r.kind {
-	case promptRow, queuedRow:
-		t.readPrompt(i, r)
-		if late {
-			t.adopt(i, step)
-		}
-	case commandRow:
-		t.deliverCommand(r.text)
-	case replyRow, callRow:
-		t.readReply(i, r)
-	case resultRow:
-		t.readResult(i, r)
-	case boundaryRow:
-		t.compact(i, r)
-	case summaryRow:
-		t.storage.boundary.summary = i
+	t.fork.noteOrigin(t, r)
+	at := h.place(parent, r, rows.At(row).Awaited)
+	rows.Put(row, parent, r, t.out.line)
+	h.steps.assign(row, at)
+
+	switch r.Kind {
+	case format.PromptRow:
+		t.turns.start(rows.Name(row))
+		t.queue.deliver(r.Text)
+	case format.QueuedRow:
+		t.queue.deliver(r.Text)
+	case format.ReplyRow, format.CallRow:
+		t.queue.settle()
+		t.requests.compare(h, r, t.edits)
+		t.turns.readReply(r, !t.fork.copying && !t.out.awaitsOrigin)
+		at = h.steps.current
+	case format.ResultRow:
+		t.turns.readResults(r, t.placeOf(r, 0), t.reasonOfResult(parent))
+	case format.BoundaryRow:
+		t.turns.reportUsage()
+		h.compactions.readBoundary(h, row, r)
+		t.reportSplitPairs(h.compactions.last.kept, fmt.Sprintf("the compaction at line %d keeps", t.out.line))
 	default:
-		t.noteTurnEnd(r)
+		t.queue.noteOther(r)
+		t.turns.noteOther(r)
 	}
-	t.storage.add(&t.rows, i, r)
+	t.recordParts(row, at, r)
+	if r.Kind.IsModel() {
+		t.turns.afterReply(r)
+	}
+	t.log.Append(row, r)
 }
 
-func (t *thread) noteVersion(r *record) {
-	if r.Version.Kind() == '"' && !is(r.Version, t.version) {
-		t.version = r.Version.Text()
-		t.rules = rulesOf(t.version)
-		if len(t.opening) > 0 {
-			t.attrs["version"] = t.version
+func (t *thread) noteVersion(r *format.Record) {
+	if h := &t.history; r.Version.Kind() == '"' && !format.Is(r.Version, h.version) {
+		h.version = r.Version.Text()
+		h.rules = loader.RulesOf(h.version)
+		if len(t.out.opening) > 0 {
+			t.out.opening[0].Attrs["version"] = h.version
 		}
 	}
 }
 
-func (t *thread) readPrompt(i rowIndex, r *record) {
-	if r.kind == promptRow {
-		t.startTurn(i)
+// reasonOfResult returns the reason that a result has, given the row of its call.
+func (t *thread) reasonOfResult(call loader.RowIndex) string {
+	if t.log.Rows.At(call).Kind == format.CallRow && t.log.Rows.Above(call, t.log.Boundary.Row) && slices.Contains(t.history.compactions.last.kept, call) {
+		return "preserved"
 	}
-	t.deliver(r.text)
-	p := t.prompts.Add(prompt{digest: r.print.digest, length: r.print.length, row: i, turn: t.turn.row})
-	t.top = t.histories.push(t.top, p)
-	t.rows.At(i).step = t.top
-
-	e := events.Event{Kind: events.PromptRecorded, ID: t.rows.name(i), Turn: t.turn.name, Text: r.text}
-	r.print.describe(&e)
-	if r.ForkedFrom != nil {
-		e.Reason = reasonInherited
-		t.fork.copies[t.fork.lastCopied] = p
-	}
-	if t.subagent && p == 1 {
-		t.task = &events.Event{Kind: events.HistoryEntered, ID: e.ID, Text: e.Text}
-	}
-	t.emit(e)
+	return ""
 }
 
-// adopt takes a prompt that was written after rows that follow it, and which
-// therefore have the history from before it.
-func (t *thread) adopt(prompt rowIndex, before stepIndex) {
-	for _, earlier := range t.storage.recent {
-		ancestor := earlier.row
-		for steps := len(t.storage.recent); steps > 0 && ancestor != prompt; steps-- {
-			ancestor = t.rows.At(ancestor).parent
-		}
-		if row := t.rows.At(earlier.row); ancestor == prompt && row.step == before {
-			row.step = t.top
-		}
-	}
+func (t *thread) placeOf(r *format.Record, block int) conversation.Place {
+	return conversation.Place{Source: t.texts, Line: t.out.line, Span: r.Span(), Part: block}
 }
 
-// readAgain takes a row whose uuid is already in the file. It is no new event,
-// but a loader takes its parent and its content from the later line.
-func (t *thread) readAgain(i, parent rowIndex, r *record) {
-	if t.rules.followsHints && r.kind != progressRow {
-		t.storage.again, t.storage.pinned = i, false
+// itemOf returns the nth part of a row as an item. The first is named after the row.
+func (t *thread) itemOf(row loader.RowIndex, n int, r *format.Record) conversation.Item {
+	part := &t.parts[n]
+	item := conversation.Item{
+		Kind: part.Kind, ID: t.log.Rows.Name(row), Turn: t.turns.name, Call: part.Call, Name: part.Name, Place: t.placeOf(r, part.Block),
+		Inherited: r.ForkedFrom != nil, MadeUp: part.MadeUp,
+		// Claude Code adds its instructions again whenever they are missing.
+		Fleeting: part.Kind == events.Instruction,
 	}
-	old := t.rows.At(i)
-	p := t.promptAt(i)
-	if p != 0 && r.kind.isPrompt() {
-		delete(t.edits, p)
-		if r.print.digest != t.prompts.At(p).digest {
-			t.edits[p] = edit{r.text, r.print.digest, t.line}
-		}
+	if n > 0 {
+		item.ID += "#" + strconv.Itoa(n)
 	}
-	if parent == old.parent || !t.rows.exists(parent) {
+	if part.Kind == events.Prompt {
+		item.Text = r.Text
+	}
+	return item
+}
+
+// recordParts makes items of the parts of a new row, in the step that it belongs to.
+func (t *thread) recordParts(row loader.RowIndex, at stepIndex, r *format.Record) {
+	h := &t.history
+	t.parts = r.AppendParts(t.parts[:0])
+	if len(t.parts) == 0 {
 		return
 	}
-	old.parent, old.step = parent, t.rows.At(parent).step
-	if p != 0 {
-		old.step = t.histories.push(old.step, p)
+	if at != h.steps.current {
+		at = h.steps.after(at)
 	}
-}
-
-// promptAt returns the prompt in a row, or 0.
-func (t *thread) promptAt(i rowIndex) promptIndex {
-	if r := t.rows.At(i); r.kind.isPrompt() {
-		return t.histories.At(r.step).prompt
-	}
-	return 0
-}
-
-func (t *thread) promptID(p promptIndex) string { return t.rows.name(t.prompts.At(p).row) }
-
-func (t *thread) promptLine(p promptIndex) int { return t.rows.line(t.prompts.At(p).row) }
-
-// change reports the difference between two histories.
-func (t *thread) change(before, after []promptIndex, why cause) {
-	e := events.Event{Kind: events.HistoryLeft, Reason: why.reason, Detail: why.detail + why.ifLeft, Line: why.line}
-	for _, p := range without(before, after) {
-		e.ID = t.promptID(p)
-		t.emit(e)
-	}
-	e.Kind, e.Detail = events.HistoryEntered, why.detail+why.ifEntered
-	stays, next := setOf(before), 0
-	for i, p := range after {
-		if stays[p] {
+	h.steps.assign(row, at)
+	stored := t.log.Rows.At(row)
+	stored.First, stored.End = h.Items.Last()+1, h.Items.Last()+1+conversation.Index(len(t.parts))
+	for n := range t.parts {
+		item := t.itemOf(row, n, r)
+		if item.Kind == events.Summary && h.compactions.awaitsSummary(h) {
+			h.compactions.readSummary(h, row, h.Items.Add(item))
 			continue
 		}
-		for next = max(next, i); next < len(after) && !stays[after[next]]; {
-			next++
+		call, _ := h.Calls.Open(item.Call)
+		i := h.record(at, item)
+		switch {
+		case item.Kind == events.Result && call == 0 && t.log.Last != 0:
+			t.turns.halves = append(t.turns.halves, i) // A file may begin in the middle of a pair.
+		case item.Kind == events.Prompt && item.Inherited:
+			t.fork.noteCopy(i)
 		}
-		e.ID, e.Ref = t.promptID(p), ""
-		if next < len(after) {
-			e.Ref = t.promptID(after[next])
-		}
-		t.emit(e)
 	}
+}
+
+// readAgain takes a row whose uuid is already in the file. It is no new event, but a
+// loader takes its parent and its content from the later line.
+func (t *thread) readAgain(row, parent loader.RowIndex, r *format.Record) {
+	h := &t.history
+	if h.rules.FollowsHints && r.Kind != format.ProgressRow {
+		t.log.Repeat(row)
+	}
+	t.log.Rows.Put(row, parent, r, t.out.line)
+	h.noteRewritten(row, r)
+	t.parts = r.AppendParts(t.parts[:0])
+	for n, i := range t.log.Rows.ItemsOf(row) {
+		if n < len(t.parts) && t.parts[n].Kind == h.Items.Kind(i) {
+			t.edits[i] = t.itemOf(row, n, r)
+		}
+	}
+}
+
+// readHint takes a row that names the end of the conversation. An explicit one is a stored rewind.
+func (t *thread) readHint(r *format.Record) {
+	h, toStart := &t.history, r.LeafUUID.Kind() == 'n'
+	if len(r.LeafUUID) == 0 || toStart && !r.Explicit {
+		return
+	}
+	leaf := t.log.Rows.Mention(format.RawID(r.LeafUUID))
+	if r.Explicit {
+		h.compactions.catchUp(h)
+	}
+	t.log.SetHint(loader.Hint{Leaf: leaf, Line: t.out.line, Pinned: r.Explicit && (toStart || leaf != 0)})
+	target := h.steps.of(leaf)
+	if !r.Explicit || !toStart && t.log.Rows.Lacks(leaf) || target == h.steps.current {
+		return
+	}
+	way := h.routeTo(target)
+	if h.steps.inStage(target) {
+		h.rewind(way, "")
+		return
+	}
+	name := r.CutUUID.Text()
+	if name == "" {
+		name = fmt.Sprintf("rewind at line %d", t.out.line)
+	}
+	h.Redo(way.regained)
+	t.fork.noteStoredRewind(h, name, way.abandoned)
+	h.rewind(way, name)
+	t.client.acknowledge(&t.out, name)
+}
+
+// finish reports what only the end of the file decides.
+func (t *thread) finish() error {
+	t.out.time = t.log.NewestTime
+	if err := t.fork.endCopy(t); err != nil {
+		return err
+	}
+	t.out.knowOrigin()
+	t.history.followLastRow()
+	t.history.compactions.report(&t.history)
+	t.turns.reportUsage()
+	if t.turns.answered {
+		t.turns.end(true)
+	}
+	t.turns.reportHalves()
+	t.queue.finish()
+	t.client.reportRest(t)
+	return nil
 }

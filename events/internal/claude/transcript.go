@@ -6,116 +6,112 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/internal/claude/loader"
 	"github.com/reentry/reentry/events/logfile"
 )
-
-// inertTypes are the row types known to have no effect on the conversation.
-var inertTypes = setOf([]string{
-	"agent-name", "ai-title", "api-request-route", "api-request-shape", "atis-latch", "custom-title",
-	"file-history-snapshot", "mode", "permission-mode", "pr-link", "summary", "tools-used",
-})
 
 // transcript is one pass over one file.
 type transcript struct {
 	session *session
+	library *library
 	options logfile.Options
 	sink    logfile.Sink
-	library *library
+	texts   *logfile.Texts[format.Record]
 
 	main *thread
 	// Early releases keep their subagents in the session's file.
 	subagents []*thread
 	byName    map[string]*thread
-	byRow     map[uuid]*thread
+	byRow     map[format.ID]*thread
 }
 
+func newTranscript(s *session, l *library, options logfile.Options, sink logfile.Sink) *transcript {
+	f := &transcript{session: s, library: l, options: options, sink: sink, texts: logfile.NewTexts(s.file, (*format.Record).PartText)}
+	f.main, f.byName, f.byRow = newThread(f, s.name, l.clientView(s.name)), map[string]*thread{}, map[format.ID]*thread{}
+	return f
+}
+
+// read reports the whole file, and ends each of its threads with a forecast.
 func (f *transcript) read() error {
-	if _, ok := parseRelease(f.options.Version); !ok && f.options.Version != "" {
-		return fmt.Errorf("%q is no release of Claude Code; give one such as %v", f.options.Version, newest)
+	if asked := f.options.Version; asked != "" && loader.Release(asked) == "" {
+		return fmt.Errorf("%q is no release of Claude Code; give one such as %s", asked, loader.Newest)
 	}
-	if err := f.scan(); err != nil {
+	if s := f.session; s.copyOf != nil {
+		f.sink.Warn(s.file.Path, 0, fmt.Sprintf("%s holds the same session, so this file is checked as thread %s", s.copyOf.Path, s.name))
+	}
+	err := f.scan(func(*format.Record) {})
+	threads := append(f.subagents, f.main)
+	if err != nil {
 		// What was read is still worth judging, but it is not what a restart would see.
-		for _, t := range append(f.subagents, f.main) {
-			t.stopHolding()
+		for _, t := range threads {
+			t.out.knowOrigin()
 		}
 		return err
 	}
-	f.noteRelease()
-	var errs []error
-	for _, t := range append(f.subagents, f.main) {
-		errs = append(errs, t.close())
+	f.warnOfRelease(f.main.loaderVersion())
+	if f.session.lacksSession {
+		f.main.out.emit(events.Event{Kind: events.ReferenceChecked, ID: sessionOf(f.session.name), Reason: "parent", Line: 1,
+			Detail: "this is a subagent of that session, and the session's transcript is not beside its folder, so the session cannot be resumed"})
 	}
-	return errors.Join(errs...)
+	for _, t := range threads {
+		failure := t.finish()
+		if failure == nil {
+			failure = t.forecast()
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
 }
 
-// noteRelease takes what follows from the release that does the closing restore.
-func (f *transcript) noteRelease() {
-	version := f.main.loaderVersion()
-	if doubt := doubtAbout(version); doubt != "" {
-		f.sink.Warn(f.session.file.Path, 0, doubt)
-	}
-	if !rulesOf(version).mixesSubagents {
-		return
-	}
-	latest := f.main
-	for _, t := range f.subagents {
-		if t.storage.newestTime.After(latest.storage.newestTime) {
-			latest, f.main.displacedBy = t, t
-		}
-	}
-}
-
-func (f *transcript) scan() error {
-	f.main = f.newThread(f.session.name, f.library.clientView(f.session.name))
-	f.byName, f.byRow = map[string]*thread{}, map[uuid]*thread{}
-	return logfile.Scan(f.session.file, f.sink, func(line int, r *record) bool {
-		t := f.threadOf(r)
-		if t.line == 0 {
-			t.opening[0].Line, t.opening[0].Time = line, r.time
-		}
-		t.line, t.time = line, r.time
-		t.read(r)
+// scan feeds each record to its thread, and then to after.
+func (f *transcript) scan(after func(*format.Record)) error {
+	return logfile.Scan(f.session.file, f.sink, func(line int, r *format.Record) bool {
+		f.threadOf(r).feed(line, r)
+		after(r)
 		return true
 	})
 }
 
-func (t *thread) read(r *record) {
-	t.fork.noteTime(r)
-	switch {
-	case r.kind != absentRow:
-		t.readRow(r)
-	case is(r.Type, "last-prompt"):
-		t.readLastPrompt(r)
-	case is(r.Type, "queue-operation"):
-		t.readQueueOperation(r)
-	case is(r.Type, "api-request"):
-		t.readRequest(r)
-	case is(r.Type, "api-request-blob"):
-		t.requests.readBlob(r)
-	case is(r.Type, "cost-state"):
-		t.storage.exited = true
-	default:
-		if name := r.Type.Text(); !inertTypes[name] {
-			t.sink.Ignore("claude/" + name)
-		}
+func (f *transcript) warnOfRelease(version string) {
+	switch path := f.session.file.Path; {
+	case version != "" && loader.Release(version) == "":
+		f.sink.Warn(path, 0, fmt.Sprintf("%.40q is not a release of Claude Code, so the rules of %s are used", version, loader.Newest))
+	case loader.IsNewer(version):
+		f.sink.Warn(path, 0, fmt.Sprintf("Claude Code %s is newer than any release known here, so the rules of %s are used", loader.Release(version), loader.Newest))
 	}
 }
 
-func (f *transcript) threadOf(r *record) *thread {
-	if !r.IsSidechain || r.kind == absentRow || f.session.subagent {
+// displacer returns the subagent whose rows a loader takes for this thread's, if it does.
+func (t *thread) displacer(rules loader.Rules) (subagent *thread) {
+	if t != t.main || !rules.MixesSubagents {
+		return nil
+	}
+	newest := t.log.NewestTime
+	for _, other := range t.subagents {
+		if other.log.NewestTime.After(newest) {
+			subagent, newest = other, other.log.NewestTime
+		}
+	}
+	return subagent
+}
+
+func (f *transcript) threadOf(r *format.Record) *thread {
+	if !r.IsSidechain || r.Kind == format.NoRow || f.session.subagent {
 		return f.main
 	}
-	t, agent := f.byRow[r.parent], r.AgentID.Text()
+	t, agent := f.byRow[r.Parent], r.AgentID.Text()
 	if agent == "" && t == nil {
 		agent = r.UUID.Text()
 	}
 	if agent != "" {
-		if t = f.byName[agent]; t == nil {
-			t = f.newThread(subagentName(f.session.name, agent), nil)
-			f.subagents, f.byName[agent] = append(f.subagents, t), t
-		}
+		t = f.byName[agent]
 	}
-	f.byRow[r.id] = t
+	if t == nil {
+		t = newThread(f, subagentName(f.session.name, agent), nil)
+		f.subagents, f.byName[agent] = append(f.subagents, t), t
+	}
+	f.byRow[r.ID] = t
 	return t
 }
 
@@ -127,26 +123,4 @@ func sessionOf(thread string) string {
 		return thread[:end]
 	}
 	return thread
-}
-
-func (f *transcript) newThread(name string, client *clientView) *thread {
-	t := &thread{
-		output:   output{sink: f.sink, name: name, file: f.session.file.Path, holding: true},
-		options:  f.options,
-		library:  f.library,
-		client:   client,
-		rules:    rulesOf(""),
-		attrs:    map[string]any{"host": host},
-		undone:   map[uint64]promptIndex{},
-		undoneAt: map[promptIndex]moment{},
-		edits:    map[promptIndex]edit{},
-	}
-	t.rows.names = map[rowIndex]string{}
-	t.subagent = f.session.subagent || name != f.session.name
-	t.requests.blobs, t.requests.interrupted = map[uint64]span{}, map[uuid]int{}
-	t.storage.bridges, t.storage.large = map[rowIndex]rowIndex{}, f.session.file.LongerThan(largeFile)
-	t.fork.copies = map[uuid]promptIndex{}
-	unseen := unseenIn(true, client != nil, len(f.library.cursors[name]) > 0 || f.options.Thread == name && f.options.Cursor != "")
-	t.opening = []events.Event{{Kind: events.ThreadStarted, Unseen: unseen, Attrs: t.attrs}}
-	return t
 }
