@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -11,12 +12,13 @@ import (
 	"github.com/reentry/reentry/checker/report"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/builtin"
+	"github.com/reentry/reentry/spec/config"
 )
 
 var verifyCommand = command{
 	name: "verify", args: "DESIGN", summary: "Search every interleaving of a design",
 	about: "A DESIGN is a file, or one of builtin:" + strings.Join(builtin.DesignNames(), ", builtin:") + `.
-Each violated rule is shown with a shortest counterexample. --fault-matrix takes several designs.`,
+Each violated rule is shown with a shortest counterexample. --fault-matrix takes several designs, or a folder of them.`,
 	examples: `
 reentry verify trim.design.yaml
 reentry verify --set prompts=3 --max-faults 1 trim.design.yaml
@@ -86,7 +88,11 @@ func (v *verify) compare(paths []string) (status, error) {
 	if err := v.prepare(); err != nil {
 		return unusable, err
 	}
-	designs, err := v.config.LoadDesigns(paths, v.set)
+	files, err := designsAt(paths)
+	if err != nil {
+		return unusable, err
+	}
+	designs, err := v.config.LoadDesigns(files, v.set)
 	if err != nil {
 		return unusable, err
 	}
@@ -98,4 +104,19 @@ func (v *verify) compare(paths []string) (status, error) {
 		return unusable, err
 	}
 	return v.publish(result)
+}
+
+// designsAt replaces each folder among the paths by the designs below it.
+func designsAt(paths []string) (designs []string, err error) {
+	for _, path := range paths {
+		found := []string{path}
+		if info, _ := os.Stat(path); info != nil && info.IsDir() {
+			found, err = config.Files(found, ".design")
+		}
+		if err != nil {
+			return nil, err
+		}
+		designs = append(designs, found...)
+	}
+	return designs, nil
 }

@@ -44,7 +44,7 @@ func (s *search) designBound() string {
 		if emitted.Kind != logged.Kind {
 			return false
 		}
-		_, differs := match(emitted, logged, s.vocabulary[logged.Kind], names)
+		_, differs := s.match(emitted, logged, names)
 		return differs == ""
 	}, limit)
 	if later {

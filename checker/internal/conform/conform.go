@@ -91,7 +91,7 @@ func (t *Trace) Add(event *events.Event) bool {
 		t.byName[event.Thread], t.threads = th, append(t.threads, th)
 	}
 	if event.Kind == events.ThreadStarted {
-		th.unseen, th.endsInForecast = slices.Clone(event.Unseen), event.Attrs["host"] != nil
+		th.unseen, th.hosted = slices.Clone(event.Unseen), event.Attrs["host"] != nil
 	}
 	if t.model.vocabulary.Covers(event) && !slices.Contains(th.unseen, event.Kind) {
 		th.log = append(th.log, newEntry(event, shape, t.events))

@@ -54,17 +54,17 @@ func givesText(shape design.Shape) bool {
 
 // match compares an event of the design with one of the log, of the same kind. It returns
 // the renaming that makes them agree, or else the name of a field in which they differ.
-func match(emitted, logged *events.Event, shape design.Shape, names renaming) (_ renaming, differs string) {
+func (s *search) match(emitted, logged *events.Event, names renaming) (_ renaming, differs string) {
 	// Each recorded item is a new one, whatever the design calls it.
 	if emitted.Kind == events.ItemRecorded {
 		names = names.free(id{"id", emitted.ID})
 	}
-	for _, field := range shape.Fields {
-		agree := true
+	for _, field := range s.vocabulary[logged.Kind].Fields {
+		var agree bool
 		if i := slices.IndexFunc(idFields, func(f idField) bool { return f.name == field.Name }); i >= 0 {
 			names, agree = matchID(idFields[i], field.Always, emitted, logged, names)
 		} else {
-			agree = sameValue(field, emitted, logged)
+			agree = sameValue(field, emitted, logged) || s.thread.hosted && unrecorded(field.Name, logged)
 		}
 		if !agree {
 			return names, field.Name
@@ -101,6 +101,11 @@ func sameValue(field design.GivenField, emitted, logged *events.Event) bool {
 	value := read.Get(emitted)
 	leftOut := !field.Always && read.Type != cel.BoolType && value.(traits.Zeroer).IsZeroValue()
 	return leftOut || value.Equal(read.Get(logged)) == types.True
+}
+
+// unrecorded reports whether an event lacks a field that hosts give only where they know it.
+func unrecorded(field string, e *events.Event) bool {
+	return field == "reason" && e.Reason == "" || field == "name" && e.Name == "" || field == "generation" && e.Generation == 0
 }
 
 // textIsID reports whether an event's text only repeats one of its ids, and so stands for any text.

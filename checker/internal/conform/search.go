@@ -155,7 +155,7 @@ func (s *search) extend(before *run, step *edge) {
 			s.addMiss(r, emitted, "")
 			return
 		}
-		names, differs := match(emitted, logged, s.vocabulary[emitted.Kind], r.names)
+		names, differs := s.match(emitted, logged, r.names)
 		if differs != "" {
 			s.addMiss(r, emitted, differs)
 			return

@@ -13,9 +13,9 @@ type thread struct {
 	log []entry
 	// unseen lists the kinds that its logs cannot show. The design's events of those kinds are passed over.
 	unseen []events.Kind
-	// endsInForecast is set for the thread of a host's log. Its last history.restored
+	// hosted is set for the thread of a host's log. Its last history.restored
 	// is what a restart would do, so no process exits or loads the thread for it.
-	endsInForecast bool
+	hosted bool
 
 	// forecast is the index of that event, or -1. lastUse gives the index of the last
 	// event that has each id. Both are set by settled.
@@ -43,9 +43,9 @@ func newEntry(event *events.Event, shape design.Shape, number int) entry {
 
 // settled returns the thread as it is searched, if it ends here.
 func (t *thread) settled() *thread {
-	s := &thread{log: t.log, unseen: t.unseen, forecast: -1, lastUse: map[id]int{}}
+	s := &thread{log: t.log, unseen: t.unseen, hosted: t.hosted, forecast: -1, lastUse: map[id]int{}}
 	for i := range s.log {
-		if t.endsInForecast && s.log[i].Kind == events.HistoryRestored {
+		if t.hosted && s.log[i].Kind == events.HistoryRestored {
 			s.forecast = i
 		}
 		for _, field := range idFields {

@@ -40,7 +40,10 @@ type Edge struct{ To, Choice int32 }
 // from yields the edges of a state, each with its index.
 func (g *Graph) from(state int32) iter.Seq2[int, Edge] {
 	return func(yield func(int, Edge) bool) {
-		for i := g.Starts[state]; i < g.Starts[state+1] && yield(i, g.Edges[i]); i++ {
+		for i := g.Starts[state]; i < g.Starts[state+1]; i++ {
+			if !yield(i, g.Edges[i]) {
+				return
+			}
 		}
 	}
 }

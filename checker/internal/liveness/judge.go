@@ -2,6 +2,7 @@ package liveness
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/spec/expr"
@@ -27,11 +28,11 @@ func (e Ending) Violations() []machine.Violation {
 
 // ChoiceKey returns text that is equal for moves that make the same choice of the same action.
 func ChoiceKey(move machine.Move) string {
-	key := move.Action.Name
+	words := []string{move.Action.Name}
 	for _, binding := range move.Bindings {
-		key += " " + expr.Format(binding.Value)
+		words = append(words, expr.Format(binding.Value))
 	}
-	return key
+	return strings.Join(words, " ")
 }
 
 // Judge looks at a run whose last `loop` steps are no faults and lead back to
