@@ -1,6 +1,9 @@
 package search
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A state is a short vector of words. Each slot is a field of bits in it, and
 // holds the number of a value. The lowest bit is always set, so that a state is
@@ -24,10 +27,20 @@ func (f field) set(state []uint64, id uint32) {
 	state[f.word] = state[f.word]&^(uint64(f.mask)<<f.shift) | uint64(id&f.mask)<<f.shift
 }
 
-// newLayout makes room for so many values in each slot.
-func newLayout(sizes []int) layout {
+// newLayout makes room for so many values in each slot. Bits that would go unused are
+// shared among the slots before growing, which saves repacking when they get more values.
+func newLayout(sizes []int, growing int) layout {
 	l := layout{words: 1, used: 1}
 	l.add(sizes)
+	for _, least := range []int{8, 4, 2} {
+		roomy, padded := layout{words: 1, used: 1}, slices.Clone(sizes)
+		for slot := range growing {
+			padded[slot] = max(padded[slot], least)
+		}
+		if roomy.add(padded); roomy.words == l.words {
+			return roomy
+		}
+	}
 	return l
 }
 

@@ -91,7 +91,8 @@ func (w *worker) expand(ctx context.Context, c *chunk, states []uint64, first in
 		c.mostMoves = max(c.mostMoves, len(w.transitions))
 		for move := range w.transitions {
 			target := w.target(move)
-			if h := hash(target); w.recent.add(target, h) {
+			h := hash(target)
+			if w.recent.add(target, h) {
 				shard := &c.byShard[shardOf(h)]
 				*shard = append(*shard, candidate{uint32(len(c.parents)), uint32(h)})
 				c.targets, c.parents = append(c.targets, target...), append(c.parents, uint32(first+i))
@@ -181,7 +182,7 @@ func (s *search) widen(sizes []int) {
 		s.layout = longer
 		return
 	}
-	wider := newLayout(sizes)
+	wider := newLayout(sizes, s.memorySlot)
 	s.states, s.layout = wider.repack(s.states, s.layout), wider
 	s.seen = newSeen(s.states, s.words)
 }

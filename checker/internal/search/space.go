@@ -142,7 +142,7 @@ func newSpace(m *machine.Machine, state *machine.State, whole map[int]bool) (*sp
 	if !s.learn(whole) {
 		return newSpace(m, state, whole)
 	}
-	s.layout = newLayout(s.sizes())
+	s.layout = newLayout(s.sizes(), s.memorySlot)
 	packed := make([]uint64, s.words)
 	packed[0] = 1
 	for _, w := range s.spreadWrites(state.Values) {
@@ -190,7 +190,7 @@ func (s *space) learn(whole map[int]bool) bool {
 func (s *space) unchosen(state []uint64) bool { return s.fields[s.unchosenSlot].get(state) != 0 }
 
 func (s *space) valueID(slot int, v ref.Val) uint32 {
-	return s.values[slot].id(string(value.AppendKey(nil, v)), v)
+	return s.values[slot].id(string(value.AppendKey(make([]byte, 0, 256), v)), v)
 }
 
 // eventsID numbers the events of a step. No events are number 0.
