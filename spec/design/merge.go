@@ -69,7 +69,11 @@ func (m *merged) add(l layer) {
 	m.records.putMapping(l.Get("records"))
 	for key, body := range l.Get("define").Entries() {
 		name, _, _ := strings.Cut(key.String(), "(") // A helper's key goes on with its parameters.
-		m.define.put(&entry{name: strings.TrimSpace(name), key: key, value: body})
+		name = strings.TrimSpace(name)
+		if i := m.define.find(name); i >= 0 && m.define[i].key.FileName() == key.FileName() {
+			key.Failf("%s is already defined on line %d", name, m.define[i].key.Line)
+		}
+		m.define.put(&entry{name: name, key: key, value: body})
 	}
 	m.sometimes.putMapping(l.Get("sometimes"))
 	m.names.putList(l.Get("names"))

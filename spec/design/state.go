@@ -34,7 +34,11 @@ func (p *parser) declareState() {
 	entries := slices.Concat(p.state, p.define)
 	for i, e := range entries {
 		if i >= len(p.state) && e.name != e.key.String() {
-			p.pending[e.name] = &declaration{entry: e, isHelper: true}
+			if taken[e.name] != nil {
+				e.key.Failf("the name %q is already in use", e.name).WithHint("choose another name")
+			} else {
+				p.pending[e.name] = &declaration{entry: e, isHelper: true}
+			}
 			continue
 		}
 		if _, ok := p.newName(taken, e.key); !ok {

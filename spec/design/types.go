@@ -30,7 +30,7 @@ func (p *parser) readType(node source.Node) *cel.Type {
 		return typ
 	}
 	if node.Present() {
-		hint := `write bool, int, string, dyn, the name of a record, list(T), set(T) or "map(K, V)", the last in quotes`
+		hint := `write bool, int, string, dyn, the name of a record, list(T), set(T) or "map(K, V)", the last in quotes and with K one of the first three`
 		innermost := strings.TrimRight(text[strings.LastIndexAny(text, "(<,")+1:], ")>")
 		if record, near := suggest.Closest(innermost, p.records.names()); near && record != innermost {
 			hint = suggest.Hint(innermost, p.records.names())

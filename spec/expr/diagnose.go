@@ -17,6 +17,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/source"
 	"github.com/reentry/reentry/spec/suggest"
+	"github.com/reentry/reentry/spec/value"
 )
 
 var (
@@ -24,6 +25,8 @@ var (
 	noOverload     = regexp.MustCompile(`^found no matching overload for '([^']*)' applied to '(.*)'$`)
 	undefinedField = regexp.MustCompile(`^undefined field '([^']*)'`)
 )
+
+const setHint = "s + [x] adds to a set, set(l) makes one of a list, and s.map(x, x) makes a list of one"
 
 // report records one of cel-go's complaints in the words of this language.
 func (e Env) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
@@ -41,6 +44,9 @@ func (e Env) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
 			name = symbol
 		}
 		hint := "make the types agree; int(x) and string(x) convert"
+		if strings.Contains(match[2], "set(") {
+			hint = setHint
+		}
 		if name == operators.Index && e.Scope["event.kind"] != nil {
 			name, hint = "[...]", "it takes a list, a map, or a register that has a key"
 		}
@@ -118,9 +124,12 @@ func (s Scope) members(owner string) (names, fields []string) {
 	return names, fields
 }
 
-func mismatchHint(want *cel.Type) string {
+func mismatchHint(want, got *cel.Type) string {
 	if want.Kind() == types.BoolKind {
 		return `compare it with something, as in x != "" or n > 0`
+	}
+	if value.IsSet(want) || value.IsSet(got) {
+		return setHint
 	}
 	return "int(x) and string(x) convert"
 }

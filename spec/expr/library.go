@@ -82,7 +82,7 @@ func (e Env) Compile(text source.Text, want *cel.Type) *Expr {
 		return nil
 	}
 	if want != nil && !Assignable(want, compiled.Type) {
-		text.At(0).Failf("this is %s, where %s is needed", compiled.Type, want).WithHint(mismatchHint(want))
+		text.At(0).Failf("this is %s, where %s is needed", compiled.Type, want).WithHint(mismatchHint(want, compiled.Type))
 		return nil
 	}
 	if e.Library.Shortcut != nil {
@@ -136,6 +136,7 @@ func (e Env) parse(text source.Text, found calls) *cel.Ast {
 	}
 	e.redirectLookups(parsed)
 	rewriteLoops(parsed)
+	e.Library.convertSetFields(parsed)
 	if !found.collect(e.Library.Helpers, text, parsed) {
 		return nil
 	}

@@ -62,6 +62,10 @@ type rewriter struct {
 	last int64
 }
 
+func newRewriter(parsed *cel.Ast) *rewriter {
+	return &rewriter{ast.NewExprFactory(), parsed.NativeRep().SourceInfo(), ast.MaxID(parsed.NativeRep())}
+}
+
 // idAt returns a new id, with the position of a node.
 func (r *rewriter) idAt(node ast.Expr) int64 {
 	r.last++
@@ -80,10 +84,9 @@ func (r *rewriter) wrap(node ast.Expr, around func(inner ast.Expr) ast.Expr) {
 
 // rewriteLoops puts every loop in order, and makes cel.bind safe.
 func rewriteLoops(parsed *cel.Ast) {
-	tree := parsed.NativeRep()
-	r := rewriter{ast.NewExprFactory(), tree.SourceInfo(), ast.MaxID(tree)}
+	r := newRewriter(parsed)
 	var loops []ast.ComprehensionExpr
-	walk(tree.Expr(), func(node ast.Expr, _ []string) bool {
+	walk(parsed.NativeRep().Expr(), func(node ast.Expr, _ []string) bool {
 		if node.Kind() == ast.ComprehensionKind {
 			loops = append(loops, node.AsComprehension())
 		}

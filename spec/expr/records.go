@@ -53,6 +53,24 @@ func (p recordProvider) NewValue(name string, fields map[string]ref.Val) ref.Val
 	return record
 }
 
+// convertSetFields lets a list stand for a set in a record's literal, as it can in an assignment.
+func (l *Library) convertSetFields(parsed *cel.Ast) {
+	r := newRewriter(parsed)
+	walk(parsed.NativeRep().Expr(), func(node ast.Expr, _ []string) bool {
+		shape := l.Records[node.AsStruct().TypeName()]
+		if shape == nil {
+			return true
+		}
+		for _, entry := range node.AsStruct().Fields() {
+			field := entry.AsStructField()
+			if typ := shape.FieldType(field.Name()); typ != nil && value.IsSet(typ) {
+				r.wrap(field.Value(), func(inner ast.Expr) ast.Expr { return r.NewCall(0, "set", inner) })
+			}
+		}
+		return true
+	})
+}
+
 // NoSuchField records the use of a field that a record does not have.
 func NoSuchField(at source.Position, shape *value.Shape, field string) {
 	at.Failf("%s has no field %q", shape.Name, field).WithHint(suggest.Hint(field, shape.Fields))

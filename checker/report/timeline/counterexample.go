@@ -62,7 +62,7 @@ func (b *builder) addChange(change verdict.Change) {
 		case !lane.Variable:
 		case lane.Label == change.Name:
 			own = i + 1
-		case strings.HasPrefix(lane.Label, change.Name+"[") || strings.HasPrefix(change.Name, lane.Label+"["):
+		case isPartOf(lane.Label, change.Name) || isPartOf(change.Name, lane.Label):
 			initial = "see " + lane.Label
 			b.addRow(Row{Kind: b.intern(kindOverlap), Lane: int32(i + 1), State: b.intern("see " + change.Name)}, 0)
 		}
@@ -72,4 +72,9 @@ func (b *builder) addChange(change verdict.Change) {
 		own = len(b.Lanes)
 	}
 	b.addRow(Row{Kind: b.intern(kindChange), Lane: int32(own), Text: b.intern(change.From), State: b.intern(change.To)}, 0)
+}
+
+// isPartOf reports whether a change's name is an element, a field or a member of another.
+func isPartOf(part, whole string) bool {
+	return strings.HasPrefix(part, whole+"[") || strings.HasPrefix(part, whole+".") || strings.HasSuffix(part, " in "+whole)
 }
