@@ -49,7 +49,7 @@ actions:
     when: running  # why: it takes a process.
     do:
       - files[session] = chain
-      - hidden = chain.slice(0, size(chain) - 1)
+      - hidden = chain.slice(0, math.greatest(0, size(chain) - 1))
       - cursor = none
     emit:
       - {kind: context.compacted}
@@ -63,7 +63,7 @@ actions:
       - {kind: cursor.released, when: previous.cursor != none, id: previous.cursor}
 
   - name: pick
-    each: {t: "turns.slice(0, size(turns) - 1)"}
+    each: {t: "turns.slice(0, math.greatest(0, size(turns) - 1))"}
     when: picked == []  # why: the client does one revert at a time.
     do: ["picked = [t]"]
 

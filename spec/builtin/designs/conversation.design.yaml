@@ -8,7 +8,7 @@ use: [undone-stays-undone, kept-stays-kept]
 params:
   items: 4  # The most prompts and summaries. For logs, raise it at will.
 
-names: [summary, summarised, undo]
+names: [summary, summarised, lifts, lifts_quietly, keeps]
 
 state:
   count: 0
@@ -53,19 +53,23 @@ actions:
       - {kind: item.recorded, id: string(count), item: summary}
 
   - name: undo
-    description: The user goes back to before a prompt. That undoes the compactions since, too, and what they replaced comes back.
-    each: {p: "prompts_in(branch, compacted)"}
+    description: >
+      The user goes back to before a prompt. That lifts the compactions since, and what they replaced comes back.
+      But Claude Code keeps a summary that stands in front of the prompt, and does not say that the undone prompts under a lifted one are gone.
+    each:
+      p: prompts_in(branch, compacted)
+      way: "[lifts] + (!(p in context) ? [lifts_quietly] : context[0] in compacted && context[0] > p ? [keeps] : [])"
     do:
-      - branch = branch.filter(i, i < p)
-      - compacted = compacted.transformMap(i, c, i < p, c)
+      - branch = branch.filter(i, i < p || way == keeps && i in compacted)
+      - compacted = compacted.transformMap(s, began, s in branch, began.filter(i, i in branch))
       - context = rebuilt
     emit:
       - {kind: prompt.undone, id: string(p)}
       - {kind: prompt.undone, each: {i: "prompts_in(previous.branch, previous.compacted)"}, when: i > p, id: string(i)}
       - {kind: history.left, each: {i: "in_front(previous.context, previous.compacted)"}, when: i >= p, id: string(i)}
-      - {kind: item.left, each: {i: "summaries_in(previous.context, previous.compacted)"}, when: i > p, id: string(i), item: summary}
+      - {kind: item.left, each: {i: "summaries_in(previous.context, previous.compacted)"}, when: "!(i in context)", id: string(i), item: summary}
       - {kind: history.left, each: {i: "behind(previous.context, previous.compacted)"}, when: i >= p, id: string(i)}
-      - {kind: history.left, each: {i: "prompts_in(previous.branch, previous.compacted)"}, when: i >= p && !(i in previous.context), id: string(i)}
+      - {kind: history.left, each: {i: "prompts_in(previous.branch, previous.compacted)"}, when: way == lifts && i >= p && !(i in previous.context), id: string(i)}
       - {kind: history.entered, each: {i: "in_front(context, compacted)"}, when: "!(i in previous.context)", id: string(i)}
       - {kind: item.entered, each: {i: "summaries_in(context, compacted)"}, when: "!(i in previous.context)", id: string(i), item: summary}
       - {kind: history.entered, each: {i: "behind(context, compacted)"}, when: "!(i in previous.context)", id: string(i)}
@@ -79,4 +83,4 @@ done: count == items
 tests:
   - name: nothing is lost, and nothing comes back
     expect: []
-    states: 236
+    states: 259
