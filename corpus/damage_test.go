@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,10 +86,16 @@ func TestLogsAsPeopleSaveThemGiveTheSameFindings(t *testing.T) {
 	}
 }
 
+// savingCauses are the ways of saving a log that Codex itself does not survive.
+var savingCauses = regexp.MustCompile("byte order mark|end_byte_offset")
+
+// subjects leaves out the findings that name one of those as their cause.
 func subjects(report *checker.Report) []string {
 	var all []string
 	for _, f := range report.Findings {
-		all = append(all, f.Rule+" "+f.Thread+" "+f.Evidence[0].Text)
+		if !savingCauses.MatchString(f.Evidence[len(f.Evidence)-1].Detail) {
+			all = append(all, f.Rule+" "+f.Thread+" "+f.Evidence[0].Text)
+		}
 	}
 	return all
 }

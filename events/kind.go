@@ -26,6 +26,8 @@ const (
 	InputWithdrawn Kind = "input.withdrawn"
 	InputDropped   Kind = "input.dropped"
 	WorkScheduled  Kind = "work.scheduled"
+	WorkDelegated  Kind = "work.delegated"
+	WorkReturned   Kind = "work.returned"
 )
 
 // Undo, and what it does to the model's history and the client's view.
@@ -122,7 +124,7 @@ func Kinds() []Kind {
 		FallbackDeclared, FallbackUsed, FaultSurfaced, ActionCompleted,
 		CursorSaved, CursorUsed, CursorChecked, CursorPublished, CursorReleased, ReferenceChecked, LogAppended,
 		ItemRecorded, ItemUndone, ItemRedone, ItemEntered, ItemLeft, ItemStayed, LoadFailed, CompactionLifted, UsageReported,
-		WriteFailed, ThreadUnstored,
+		WriteFailed, ThreadUnstored, WorkDelegated, WorkReturned,
 		RewriteFound, RewriteKept, RewriteChanged, RewriteMoved, RewriteDropped, RewriteAdded, RewriteSplit, RewriteVanished, RewriteMeasured,
 	}
 }

@@ -11,6 +11,9 @@ type Calls struct {
 	open map[string]openCall
 	// compactedAt is the newest item at the time of the last compaction.
 	compactedAt Index
+	// known holds the ids of all calls up to the item indexed. Few logs ever need it.
+	known   map[string]bool
+	indexed Index
 }
 
 type openCall struct {
@@ -42,6 +45,20 @@ func (c *Calls) GiveUp() []Index {
 	clear(c.open)
 	slices.Sort(calls)
 	return calls
+}
+
+// HasCalled reports whether the thread has ever had a call with an id.
+func (c *Conversation) HasCalled(id string) bool {
+	if c.Calls.known == nil {
+		c.Calls.known = map[string]bool{}
+	}
+	for c.Calls.indexed < c.Items.Last() {
+		c.Calls.indexed++
+		if c.Items.Kind(c.Calls.indexed) == events.Call {
+			c.Calls.known[c.Items.Call(c.Calls.indexed)] = true
+		}
+	}
+	return c.Calls.known[id]
 }
 
 // Preserved reports whether a call was carried across a compaction, and has no result yet.

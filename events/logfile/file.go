@@ -102,6 +102,27 @@ func ScanWith[T any](f *File, visit func(line int, record *T) bool, skip func(li
 
 // Open returns the text of the file, decompressed if its name ends in .gz or .zst.
 func (f *File) Open() (io.ReadCloser, error) {
+	text, err := f.openBytes()
+	if err != nil {
+		return nil, err
+	}
+	text.Reader = transform.NewReader(text.Reader, unicode.BOMOverride(transform.Nop))
+	return text, nil
+}
+
+// HasByteOrderMark reports whether the file starts with one, which Open takes off.
+func (f *File) HasByteOrderMark() bool {
+	stored, err := f.openBytes()
+	if err != nil {
+		return false
+	}
+	defer stored.Close()
+	var start [3]byte
+	_, _ = io.ReadFull(stored, start[:]) // A file that is shorter leaves zeros.
+	return string(start[:]) == "\ufeff" || string(start[:2]) == "\xff\xfe" || string(start[:2]) == "\xfe\xff"
+}
+
+func (f *File) openBytes() (*openFile, error) {
 	text := &openFile{}
 	content := f.Content
 	if content == nil {
@@ -122,7 +143,6 @@ func (f *File) Open() (io.ReadCloser, error) {
 		}
 		text.Reader = decoder
 	}
-	text.Reader = transform.NewReader(text.Reader, unicode.BOMOverride(transform.Nop))
 	return text, nil
 }
 

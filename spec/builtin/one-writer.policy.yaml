@@ -7,6 +7,9 @@ facts:
     from: numbered
     value: event.ordinal
     label: ordinal used
+  had_gap:
+    key: event.id
+    from: event.kind == "log.appended" && event.reason == "gap"
   writes: event.kind in ["turn.started", "undo.stored", "undo.acknowledged", "log.appended"] && event.process != ""
   writer:
     from: writes
@@ -18,7 +21,7 @@ rules:
   - id: one-writer
     severity: warning
     description: >
-      Ordinals rise, and no second process appends to a thread.
+      Ordinals rise with no gap, and no second process appends to a thread. A gap means that records were lost or taken out.
       Two writers each go on from their own copy of the history, and a restart keeps one of them, or a mixture.
       Send every change through the process that owns the thread, or stop that process first.
     checks:
@@ -26,6 +29,11 @@ rules:
         evidence: [last_ordinal]
         label: goes back
         message: ordinal ${event.ordinal} follows ordinal ${previous.last_ordinal}, so a writer went on from an older state of the log
+      # Reported once for each log.
+      - invariant: event.kind == "log.appended" && event.reason == "gap" implies previous.had_gap
+        evidence: []
+        label: gap
+        message: records are missing from the log in front of ordinal ${event.ordinal}
       - invariant: writes && previous.writer != "" implies event.process == previous.writer
         needs: [process.exited]
         evidence: [writer]
@@ -33,6 +41,11 @@ rules:
         message: process ${event.process} wrote to the thread while process ${previous.writer} still had it
 
 tests:
+  - name: ordinals are left out
+    trace:
+      - {kind: log.appended, id: f, ordinal: 4}
+      - {kind: log.appended, id: f, ordinal: 7, reason: gap}
+    expect: [one-writer]
   - name: an ordinal is used again
     trace:
       - {kind: log.appended, ordinal: 12}

@@ -2,6 +2,7 @@ about: Codex 0.128 loses kept prompts at an undo, and 0.177 restores them from t
 findings:
   - kept-stays-kept rollout-2026-12-25T10-23-15-01a2acb9-eae4-7822-9ada-c374808cd36c.jsonl:38
   - kept-stays-kept rollout-2026-12-25T10-23-15-01a2acb9-eae4-7822-9ada-c374808cd36c.jsonl:38
+  - context-stays-whole rollout-2026-12-25T10-23-15-01a2acb9-eae4-7822-9ada-c374808cd36c.jsonl:38
   - views-agree rollout-2026-12-25T10-23-15-01a2acb9-eae4-7822-9ada-c374808cd36c.jsonl:38
   - undone-text-retained rollout-2026-12-25T10-23-15-01a2acb9-eae4-7822-9ada-c374808cd36c.jsonl:33
 restore:

@@ -1,11 +1,3 @@
-// Package codex reads the logs of OpenAI's Codex: rollout files of every age, and the
-// JSON-RPC traffic of its app-server. docs/codex.md says what each can show.
-//
-// The library groups rollouts into threads by their heads, and a thread's lineage says
-// which parts of which files to read. A rollout takes their records one by one, while
-// merge.go brings in the steps of the traffic that lie between them. The thread keeps three
-// accounts: what the user meant to keep (its ledger), what a restart would load (package
-// loader), and what the model has. Events state how each of them changes.
 package codex
 
 import (
@@ -14,30 +6,36 @@ import (
 	"sync"
 
 	"github.com/reentry/reentry/events/internal/codex/appserver"
+	"github.com/reentry/reentry/events/internal/codex/format"
+	"github.com/reentry/reentry/events/internal/codex/library"
 	"github.com/reentry/reentry/events/logfile"
 )
 
 // Recognize reports whether f is a rollout or an app-server log.
-func Recognize(f *logfile.File) bool { return readHead(f).format != unknownFormat }
+func Recognize(f *logfile.File) bool { return library.Recognize(f) }
+
+// Effect reports whether a call may change something, as its tool.call event does.
+// The name is the one in a rollout, after its namespace and a dot if it has one.
+func Effect(name string, arguments []byte) bool { return format.HasEffect(name, string(arguments)) }
 
 // Plan returns one unit for each thread that has a rollout, and one for the app-server
 // logs and the threads that only they show.
 func Plan(files []*logfile.File) []logfile.Unit {
-	library, traffic := shelve(files)
-	readTraffic := sync.OnceValue(func() *trafficLog { return readTrafficLog(traffic, library) })
+	l := library.New(files)
+	readTraffic := sync.OnceValue(func() *trafficLog { return readTrafficLog(l) })
 	var units []logfile.Unit
-	for _, id := range library.order {
+	for _, id := range l.Threads {
 		units = append(units, logfile.Unit{
 			Threads: []string{id},
-			Files:   library.files(id),
+			Files:   l.Files(id),
 			Read: func(options logfile.Options, sink logfile.Sink) error {
-				return newThread(id, readTraffic().threads[id], options, sink).readRollouts(library)
+				return newLineage(l, newThread(id, readTraffic().threads[id], options, sink)).read()
 			},
 		})
 	}
-	if len(traffic) > 0 {
-		units = append(units, logfile.Unit{Files: traffic, Read: func(options logfile.Options, sink logfile.Sink) error {
-			return readTraffic().report(library, options, sink)
+	if len(l.Traffic) > 0 {
+		units = append(units, logfile.Unit{Files: l.Traffic, Read: func(options logfile.Options, sink logfile.Sink) error {
+			return readTraffic().report(l, options, sink)
 		}})
 	}
 	return units
@@ -53,9 +51,9 @@ type trafficLog struct {
 	ignored  map[string]int
 }
 
-func readTrafficLog(files []*logfile.File, library *library) *trafficLog {
+func readTrafficLog(rollouts *library.Library) *trafficLog {
 	log := &trafficLog{ignored: map[string]int{}}
-	log.threads, log.err = appserver.Read(files, func(id string) bool { return !library.has(id) }, log)
+	log.threads, log.err = appserver.Read(rollouts.Traffic, func(id string) bool { return !rollouts.Has(id) }, log)
 	return log
 }
 
@@ -65,7 +63,7 @@ func (l *trafficLog) Warn(file string, line int, message string) {
 
 func (l *trafficLog) Ignore(what string) { l.ignored[what]++ }
 
-func (l *trafficLog) report(library *library, options logfile.Options, sink logfile.Sink) error {
+func (l *trafficLog) report(rollouts *library.Library, options logfile.Options, sink logfile.Sink) error {
 	for _, warn := range l.warnings {
 		warn(sink)
 	}
@@ -75,7 +73,7 @@ func (l *trafficLog) report(library *library, options logfile.Options, sink logf
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(l.threads)) {
-		if !library.has(id) {
+		if !rollouts.Has(id) {
 			newThread(id, l.threads[id], options, sink).readTraffic()
 		}
 	}

@@ -65,14 +65,14 @@ func TestCompactionLoop(t *testing.T) {
 }
 
 func TestCompactionBetweenACallAndItsResult(t *testing.T) {
-	call := object{"type": "custom_tool_call", "name": "exec", "call_id": "c"}
-	result := object{"type": "custom_tool_call_output", "call_id": "c"}
+	call := object{"type": "custom_tool_call", "name": "exec", "call_id": "c", "input": ""}
+	result := object{"type": "custom_tool_call_output", "call_id": "c", "output": ""}
 	for _, test := range []struct {
 		before, kept, after []object
 		want                []string
 	}{
-		{before: []object{call}, after: []object{result}, want: []string{"tool-pairs-intact"}},
-		{before: []object{call, result}, kept: []object{result}, want: []string{"tool-pairs-intact"}},
+		{before: []object{call}, after: []object{result}, want: []string{"context-stays-whole", "tool-pairs-intact"}},
+		{before: []object{call, result}, kept: []object{result}, want: []string{"context-stays-whole", "tool-pairs-intact"}},
 		{before: []object{call}, kept: []object{call}, after: []object{result}},
 		{before: []object{call, result}, kept: []object{call, result}},
 	} {

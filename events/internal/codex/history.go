@@ -1,178 +1,147 @@
 package codex
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/internal/codex/loader"
 )
 
-// Reasons for a change of history, beside those that package events defines.
-const (
-	reasonUndo       = "undo"
-	reasonLost       = "lost"
-	reasonRestart    = "restart"
-	reasonCompaction = "compaction"
-)
+// history keeps the conversation and the loader of a thread side by side. The conversation
+// takes what happened, and the loader only what Codex can read back.
+type history struct {
+	out   *output
+	talk  *conversation.Conversation
+	store *loader.Loader
+	// hasRollout is false for a thread that only an app-server log shows.
+	hasRollout, paginated bool
+	// version is the release that runs the thread.
+	version         format.Version
+	warnedOfVersion bool
 
-// cause explains a change of history.
-type cause struct {
-	reason string
-	// These are the details for an undone prompt that comes back, and a kept one that leaves.
-	returned, lost string
-	// texts holds the text of prompts that no event has named yet.
-	texts map[promptIndex]string
+	damage damage
+	// skipped has the cause for each item whose line Codex cannot read.
+	skipped map[conversation.Index]string
+	// absent finds the prompts that were undone or lost, by their digests.
+	absent map[string]conversation.Index
+	// beyondCut is true while the records lie past the point where a fork left them, and
+	// are read only because an edit has moved them into its base.
+	beyondCut bool
 }
 
-const summaryLost = "the summary that stood for it is no longer in the history"
-
-// stored returns the history that a restart would rebuild now.
-func (t *thread) stored() loader.History {
-	if t.paginated {
-		return t.store.History(loader.Forward)
-	}
-	return t.store.History(t.rules)
+// damage is what is wrong with the files that a restart would read.
+type damage struct {
+	// unrooted is true while a base that the history needs is missing.
+	unrooted bool
+	// refusal has a Detail if Codex would not resume the thread.
+	refusal conversation.Cause
+	// drift says why a restart gives another history than the thread had, where a cause is known.
+	drift string
 }
 
-// lossDetail says why the loader leaves out a prompt that nobody undid.
-func (t *thread) lossDetail(otherwise string) string {
-	switch {
-	case t.paginated || t.rules != loader.Early || !t.store.SoleCompactionUndone():
-		return otherwise
-	case t.store.MergedAwayCompaction():
-		return t.version.String() + " drops all turns before the last compaction once an undo is followed by a message injected between turns"
-	}
-	return t.version.String() + " drops all earlier turns when an undo reaches back past the thread's only compaction"
+// entry is an item on its way into the history.
+type entry struct {
+	conversation.Item
+	role loader.Role
+	// flaw says why Codex cannot read its line.
+	flaw string
 }
 
-// restore rebuilds the history from storage, as a restart does.
-func (t *thread) restore() {
-	event := events.Event{Kind: events.HistoryRestored}
-	if t.version != "" {
-		event.Attrs = map[string]any{"version": string(t.version)}
-	}
-	t.emit(event)
-	if !t.unrooted {
-		t.moveTo(t.stored(), cause{
-			reason:   reasonRestart,
-			returned: "the rollout still holds it, and " + t.version.String() + " loads it at a restart",
-			lost:     t.lossDetail("it is not in the history that " + t.version.String() + " rebuilds from the rollout"),
-		})
+func newHistory(out *output, emit func(*events.Event)) *history {
+	talk := conversation.New(emit)
+	return &history{
+		out: out, talk: talk, store: loader.New(&talk.Contexts),
+		skipped: map[conversation.Index]string{}, absent: map[string]conversation.Index{},
 	}
 }
 
-// moveTo gives the model another history, and emits the difference.
-func (t *thread) moveTo(next loader.History, why cause) {
-	previous := t.live
-	t.live = next
-	if !t.hasRollout {
-		return
-	}
-	before, after := t.store.Diff(previous, next)
-	before, after = onlyPrompts(before), onlyPrompts(after)
-	for _, i := range before {
-		t.prompts.At(i).place = leaving
-	}
-	entering := t.findEntering(after)
-	dropped, gained := branches(t.store.Summary(previous), t.store.Summary(next), t.compactions.previous)
-	t.gainSummaries(gained)
-	for _, i := range before {
-		if t.prompts.At(i).place == leaving {
-			t.leave(i, why.lost)
-		}
-	}
-	t.dropSummaries(dropped, gained, t.lossDetail(summaryLost))
-	for _, e := range entering {
-		t.enter(e, why)
+// setVersion notes which release runs the thread from here on.
+func (h *history) setVersion(v format.Version) {
+	h.version = cmp.Or(v, h.version)
+	h.warnIfNewer(v)
+}
+
+func (h *history) warnIfNewer(v format.Version) {
+	if format.Newest.Before(v) && !h.warnedOfVersion {
+		h.warnedOfVersion = true
+		h.out.warn(fmt.Sprintf("Codex %s is newer than any known; the rules of %s are used", string(v), string(format.Newest)))
 	}
 }
 
-func onlyPrompts(items []loader.Item) []promptIndex {
-	return slices.DeleteFunc(items, func(item loader.Item) bool { return item <= 0 })
-}
-
-// arrival is a prompt that enters the history, and the one that it goes in front of.
-type arrival struct{ prompt, before promptIndex }
-
-func (t *thread) findEntering(after []promptIndex) []arrival {
-	var entering []arrival
-	var next promptIndex
-	for _, i := range slices.Backward(after) {
-		switch t.prompts.At(i).place {
-		case leaving:
-			next = i
-		case gone, covered:
-			entering = append(entering, arrival{i, next})
-		}
-		t.prompts.At(i).place = inHistory
-	}
-	slices.Reverse(entering)
-	return entering
-}
-
-func (t *thread) enter(a arrival, why cause) {
-	event := events.Event{Kind: events.HistoryEntered, Reason: why.reason, Text: why.texts[a.prompt]}
-	if a.before != 0 {
-		event.Ref = t.promptID(a.before)
-	}
-	if t.prompts.At(a.prompt).undone {
-		event.Detail = why.returned
-	}
-	t.emitAbout(a.prompt, event)
-}
-
-// leave takes a prompt out of the history with nothing to stand for it.
-func (t *thread) leave(i promptIndex, detail string) {
-	p := t.prompts.At(i)
-	p.place = gone
-	t.compactions.absent[p.print] = i
-	if p.undone {
-		t.emitAbout(i, events.Event{Kind: events.HistoryLeft, Reason: reasonUndo})
+// record puts an item of a rollout at the end of the history.
+func (h *history) record(e entry) conversation.Index {
+	var i conversation.Index
+	if h.beyondCut {
+		i = h.talk.Items.Add(e.Item)
 	} else {
-		t.emitAbout(i, events.Event{Kind: events.HistoryLeft, Reason: reasonLost, Detail: detail})
+		e.Inherited = h.out.inheriting
+		i = h.talk.Record(e.Item)
 	}
+	h.store.SetRole(i, e.role)
+	if e.flaw == "" {
+		h.store.Add(i)
+	} else {
+		h.skipped[i] = "Codex skips its line, because " + e.flaw
+	}
+	return i
 }
 
-// gainSummaries accounts for the prompts that the given compactions stand for.
-func (t *thread) gainSummaries(gained []loader.Summary) {
-	for _, summary := range gained {
-		c := t.compactions.list.At(summary)
-		left := events.Event{Kind: events.HistoryLeft, Reason: events.ReasonSummarised, Detail: "a compaction replaced it with a summary"}
-		if c.switched {
-			left.Reason, left.Detail = events.ReasonSwitched, "a new context window was started without it"
-		}
-		for _, i := range c.covers {
-			if p := t.prompts.At(i); p.place == leaving || p.place == gone && !p.undone {
-				p.place = covered
-				t.emitAbout(i, left)
-			}
-		}
-	}
+// add numbers an item that only a compaction holds.
+func (h *history) add(e entry) conversation.Index {
+	i := h.talk.Items.Add(e.Item)
+	h.store.SetRole(i, e.role)
+	return i
 }
 
-// dropSummaries lets go of the prompts that only the dropped compactions stood for.
-func (t *thread) dropSummaries(dropped, gained []loader.Summary, detail string) {
-	if len(dropped) == 0 {
+// restart has the running release rebuild the history from storage.
+func (h *history) restart() {
+	if h.damage.unrooted {
+		h.talk.Restart(string(h.version), h.talk.Now().Context, conversation.Cause{})
 		return
 	}
-	still := map[promptIndex]bool{}
-	for _, summary := range gained {
-		for _, i := range t.compactions.list.At(summary).covers {
-			still[i] = true
+	stored := h.view(h.version)
+	h.talk.Restart(string(h.version), stored.history(), h.cause(stored.restartWords()))
+}
+
+// view returns the storage as a release reads it now.
+func (h *history) view(release format.Version) view {
+	return view{state: h.store.State, release: release, rules: h.store.RulesOf(release, h.paginated), drift: h.damage.drift}
+}
+
+// cause words the events of a move.
+func (h *history) cause(why words) conversation.Cause {
+	word := func(change conversation.Change, i conversation.Index, e *events.Event) {
+		switch change {
+		case conversation.Entered, conversation.Moved:
+			e.Detail = ""
+		case conversation.Removed:
+			e.Reason, e.Detail = reasonUndo, ""
+		case conversation.Lost:
+			e.Reason, e.Detail = reasonLost, cmp.Or(h.skipped[i], why.lost)
+		case conversation.Uncovered:
+			e.Reason, e.Detail = reasonLost, cmp.Or(why.uncovered, "the summary that stood for it is no longer in the history")
+		}
+		// What Codex wrote into a turn by itself it writes again after a compaction, and never needs the summary for.
+		compacted := change == conversation.Uncovered || change == conversation.Lost && why.reason == reasonCompaction
+		if compacted && e.Item == events.Instruction && e.Turn != "" && h.store.Role(i) != loader.Counted {
+			e.Reason, e.Detail = events.ReasonDiscarded, ""
+		}
+		if e.Kind == events.HistoryLeft && change != conversation.Covered {
+			h.absent[h.talk.Items.At(i).Digest] = i
+		}
+		if why.amend != nil {
+			why.amend(change, i, e)
 		}
 	}
-	reverted := false
-	for _, summary := range dropped {
-		c := t.compactions.list.At(summary)
-		reverted = reverted || c.switched
-		for _, i := range c.covers {
-			if t.prompts.At(i).place == covered && !still[i] {
-				t.leave(i, detail)
-			}
-		}
-	}
-	if reverted {
-		t.tools.reentering = false
-		t.emitOwn(events.Event{Kind: events.ContextReverted})
-	}
+	return conversation.Cause{Reason: why.reason, Detail: why.returned, Word: word}
+}
+
+// emitAbout emits an event whose subject is a prompt.
+func (h *history) emitAbout(prompt conversation.Index, event events.Event) {
+	item := h.talk.Items.At(prompt)
+	event.ID, event.Turn = item.ID, item.Turn
+	h.out.emit(event)
 }

@@ -51,7 +51,7 @@ func TestLegacyLoaders(t *testing.T) {
 				r.end()
 			}
 			r.rollBack(1)
-		}, "at-risk: a", "at-risk: a"},
+		}, "not-durable: a", "at-risk: a"},
 		{"a steer", func(r *rollout) {
 			r.turns("a")
 			r.begin()
@@ -73,7 +73,7 @@ func TestLegacyLoaders(t *testing.T) {
 			r.record("turn_context", object{"turn_id": "auto-compact-2"})
 			r.item(message("user", "memory"))
 			r.turns("c")
-		}, "not-durable: c", "durable: b c"},
+		}, "not-durable: c", "not-durable: b c"},
 		{"context, which an undo does not count", func(r *rollout) {
 			r.turns("a")
 			r.begin()

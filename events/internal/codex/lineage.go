@@ -2,106 +2,134 @@ package codex
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/codex/format"
+	"github.com/reentry/reentry/events/internal/codex/library"
 )
 
-// lineage keeps the states that the files of a thread go back to.
+// lineage walks the rollouts that a thread's past runs through, and takes the thread to
+// the moment that each of them starts from.
 type lineage struct {
-	*library
-	// wanted holds, for each rollout, the ordinals at which later ones cut it, in order.
-	wanted map[string][]int
-	saved  map[cut]*snapshot
-	// needed holds the rollouts that the current one is built from.
-	needed map[string]bool
-	read   map[string]bool
+	library *library.Library
+	thread  *thread
+	parts   []library.Part
+	bases   map[format.Cut]*base
+	// cuts holds the bases that lie in each rollout.
+	cuts map[string][]*base
+	// needed holds the rollouts that the current one is built from, and done those that have been read.
+	needed, done map[string]bool
 }
 
-func newLineage(l *library, parts []part) *lineage {
+func newLineage(l *library.Library, t *thread) *lineage {
 	g := &lineage{
-		library: l, wanted: map[string][]int{}, saved: map[cut]*snapshot{},
-		needed: map[string]bool{}, read: map[string]bool{},
+		library: l, thread: t, parts: l.Parts(t.out.thread),
+		bases: map[format.Cut]*base{}, cuts: map[string][]*base{}, needed: map[string]bool{}, done: map[string]bool{},
 	}
-	for _, p := range parts {
-		if base := p.meta.Base; base.Rollout != "" {
-			g.wanted[base.Rollout] = append(g.wanted[base.Rollout], base.End)
+	for _, p := range g.parts {
+		if cut := p.Meta.Base; cut.Rollout != "" && g.bases[cut] == nil {
+			g.bases[cut] = &base{Cut: cut, ofRevert: p.IsRevert()}
+			g.cuts[cut.Rollout] = append(g.cuts[cut.Rollout], g.bases[cut])
 		}
 	}
-	for _, ends := range g.wanted {
-		slices.Sort(ends)
-	}
-	for h := parts[len(parts)-1].head; h != nil && !g.needed[h.id]; h = l.byID[h.meta.Base.Rollout] {
-		g.needed[h.id] = true
+	for h := g.current(); h != nil && !g.needed[h.ID]; h = l.ByID[h.Meta.Base.Rollout] {
+		g.needed[h.ID] = true
 	}
 	return g
 }
 
-// readRollouts emits the events of a thread that has rollouts.
-func (t *thread) readRollouts(l *library) error {
-	parts := l.parts(t.id)
-	g := newLineage(l, parts)
-	first := l.threads[t.id][0]
-	t.at = position{file: first.file.Path, line: 1, time: first.created}
-	t.hasRollout, t.paginated, t.current = true, first.paginated, parts[len(parts)-1].id
-	t.setVersion(version(first.meta.Version))
-	t.start(first.meta.ForkedFrom)
-	for _, h := range l.copies[t.id] {
-		t.sink.Warn(h.file.Path, 0, "file skipped: it is another copy of "+l.byID[h.id].file.Path)
+// current returns the rollout that a restart reads.
+func (g *lineage) current() *library.Head { return g.parts[len(g.parts)-1].Head }
+
+// read emits the events of the thread.
+func (g *lineage) read() error {
+	t := g.thread
+	defer t.out.flush()
+	first, current := g.library.First(t.out.thread), g.current()
+	t.out.at = position{file: first.File.Path, line: 1, time: first.Created}
+	t.history.hasRollout, t.history.paginated, t.undos.current = true, first.Paginated, current.ID
+	t.start(first.Meta)
+	for _, h := range g.library.Copies[t.out.thread] {
+		t.out.sink.Warn(h.File.Path, 0, "file skipped: it is another copy of "+g.library.ByID[h.ID].File.Path)
 	}
-	if current := parts[len(parts)-1]; t.options.Gate && current.paginated && current.file.Named {
-		t.sink.Warn(current.file.Path, 0, "a revert starts a new file and leaves no mark in this one; name its sessions folder to see any later undo")
+	if t.options.Gate && current.Paginated && current.File.Named {
+		t.out.sink.Warn(current.File.Path, 0, "a revert starts a new file and leaves no mark in this one; name its sessions folder to see any later undo")
 	}
-	for _, p := range parts {
-		t.inheriting = p.thread != t.id
-		t.at = position{file: p.file.Path, line: 1, time: p.created}
-		t.enterRollout(g, p.head)
-		if err := t.readRollout(g, p); err != nil {
+	for _, p := range g.parts {
+		t.out.inheriting = p.Thread != t.out.thread
+		t.out.at = position{file: p.File.Path, line: 1, time: p.Created}
+		g.enter(p.Head)
+		if err := newRollout(t, p, g.cuts[p.ID]).read(); err != nil {
 			return err
 		}
-		g.read[p.id] = true
+		g.done[p.ID] = true
 	}
-	t.inheriting = false
-	return t.finish()
+	t.out.inheriting = false
+	t.merge.catchUpToClose()
+	return t.forecast.run()
 }
 
-// enterRollout takes the thread to the state that a file starts from.
-func (t *thread) enterRollout(g *lineage, h *head) {
-	base := &snapshot{}
-	if h.meta.Base.Rollout != "" {
-		base = g.saved[h.meta.Base]
-		t.emit(g.checkBase(h, base != nil))
-	} else if source := h.meta.ForkedFrom; source != "" && !h.isRevert() && !g.has(source) && !t.inheriting {
-		t.sink.Warn(h.file.Path, 0, "the source of this fork, "+source+", is not among the logs; the fork holds all that it needs")
+// enter takes the thread to the moment that a file starts from.
+func (g *lineage) enter(h *library.Head) {
+	t, from := g.thread, &moment{}
+	if h.Meta.Base.Rollout != "" {
+		from = g.bases[h.Meta.Base].moment()
+		t.out.emit(g.checkBase(h, from != nil))
+	} else if source := h.Meta.ForkedFrom; source != "" && !h.IsRevert() && !g.library.Has(source) && !t.out.inheriting {
+		t.out.warn("the source of this fork, " + source + ", is not among the logs; the fork holds all that it needs")
 	}
-	if h.isRevert() {
-		t.revert(h.id, base)
+	if h.IsRevert() {
+		t.forecast.leaveTurn()
+		t.undos.revert(from, t.merge.catchUpToRevert(h.ID))
+	} else if from != nil {
+		t.turns.listed = from.listed
 	}
-	t.unrooted = base == nil || base.unrooted
+	if from == nil {
+		t.history.damage = damage{unrooted: true}
+	} else {
+		t.history.store.Restore(from.stored)
+		t.history.damage = from.damage
+	}
+	if h.Meta.Base.Rollout != "" {
+		g.noteDamage(h)
+	}
 }
 
-func (g *lineage) checkBase(h *head, found bool) events.Event {
-	base := h.meta.Base
+func (g *lineage) checkBase(h *library.Head, found bool) events.Event {
+	base := h.Meta.Base
 	event := events.Event{Kind: events.ReferenceChecked, ID: base.Rollout, OK: found, Reason: "base"}
-	if !g.needed[h.id] {
+	if !g.needed[h.ID] {
 		event.Reason = "superseded"
 	}
-	switch target := g.byID[base.Rollout]; {
+	switch {
 	case found:
-	case target == nil:
+	case g.library.ByID[base.Rollout] == nil:
 		event.Detail = "no rollout with this id is among the logs"
-	case g.read[target.id]:
-		event.Detail = fmt.Sprintf("the history needs that rollout up to ordinal %d, and it ends sooner", base.End)
+	case g.done[base.Rollout]:
+		event.Detail = fmt.Sprintf("the history needs that rollout up to ordinal %d, and it ends sooner", base.Ordinal)
 	default:
 		event.Detail = "that rollout is not older than the one that builds on it"
 	}
 	return event
 }
 
-// saveUpTo keeps the thread's state for each cut of a rollout at or before an ordinal.
-func (g *lineage) saveUpTo(rollout string, ordinal int, state func() *snapshot) {
-	for ends := g.wanted[rollout]; len(ends) > 0 && ends[0] <= ordinal; ends = ends[1:] {
-		g.saved[cut{rollout, ends[0]}] = state()
-		g.wanted[rollout] = ends[1:]
+// noteDamage says what becomes of a file whose base is not as it was left.
+func (g *lineage) noteDamage(h *library.Head) {
+	b, damage := g.bases[h.Meta.Base], &g.thread.history.damage
+	refusal := conversation.Cause{Reason: "base", File: h.File.Path, Line: 1}
+	switch {
+	// Of a file that the user has picked out, the base may well exist elsewhere.
+	case g.library.ByID[b.Rollout] == nil && !h.File.Named && !h.HomeHas(b.Rollout):
+		refusal.Detail = "its history starts in the rollout " + b.Rollout + ", which is not among the logs"
+		damage.refusal = refusal
+	case b.tooShort:
+		refusal.Detail = b.misfit("is shorter than")
+		damage.refusal = refusal
+	case b.isShifted():
+		damage.drift = b.misfit("is cut at the wrong line by")
+		if g.needed[h.ID] && !g.thread.out.inheriting {
+			g.thread.out.sink.Warn(h.File.Path, 1, damage.drift)
+		}
 	}
 }

@@ -88,7 +88,11 @@ func TestBrokenLineage(t *testing.T) {
 			r.turns("a")
 			r = write(h, r, r.turns("b"))
 			r.turns("c")
-			h.wantFindings("lineage-intact")
+			if strings.HasSuffix(name, "is gone") {
+				h.wantFindings("lineage-intact", "session-loads")
+			} else {
+				h.wantFindings("lineage-intact")
+			}
 			h.wantRestore(r.as(""), "unresolved:")
 		})
 	}

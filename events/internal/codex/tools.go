@@ -1,147 +1,116 @@
 package codex
 
 import (
-	"cmp"
-	"path"
-	"strings"
+	"slices"
 
 	"github.com/reentry/reentry/events"
-	"github.com/reentry/reentry/events/internal/codex/wire"
-	"github.com/reentry/reentry/events/jsonl"
+	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/internal/codex/appserver"
+	"github.com/reentry/reentry/events/internal/codex/format"
 )
 
-// tools follows calls to their results, and the notes that some of them write and read.
+// tools takes calls and results, and passes on those that carry work past a turn or a context.
 type tools struct {
-	open map[string]call
-	// notes holds the names of the notes that were saved.
-	notes map[string]bool
-	// window counts the switches, and generation is the window of the last save, from 1.
-	window, generation int
-	// reentering is true from a switch until a checkpoint is read.
-	reentering bool
-	// switching is true from a call of new_context until the switch.
-	switching bool
-	// goal is the call that made the active goal.
-	goal string
+	out     *output
+	history *history
+	turns   *turns
+	// wantsText is true if the caller reads the text of calls and results.
+	wantsText bool
+
+	notes     notes
+	goal      goal
+	subagents subagents
+	// arguments holds those of the open calls that have a purpose.
+	arguments map[string]string
 }
 
-type call struct {
-	name, note string
-	// preserved is true if the last compaction kept the call.
-	preserved bool
-}
-
-func (r *rollout) call(p *payload) {
-	id, c := p.CallID.Text(), call{name: cmp.Or(p.Name.Text(), p.Type)}
-	if namespace := p.Namespace.Text(); namespace != "" {
-		c.name = namespace + "." + c.name
-	}
-	if strings.HasPrefix(c.name, "notes.") {
-		var arguments struct {
-			Path string `json:"path"`
-		}
-		_ = jsonl.Raw(p.Arguments.Text()).Decode(&arguments) // The real service may encrypt them.
-		c.note = arguments.Path
-	}
-	r.tools.open[id] = c
-	r.tools.switching = r.tools.switching || c.name == "new_context"
-	event := events.Event{Kind: events.ToolCall, ID: id, Turn: r.open.name, Process: r.open.process, Name: c.name, Effect: p.effect}
-	if r.options.Text {
-		event.Text = cmp.Or(p.Arguments.Text(), p.Input.Text())
-	}
-	r.emitOwn(event)
-}
-
-func (r *rollout) result(p *payload) {
-	id := p.CallID.Text()
-	if id == "" {
-		return // Codex hands a goal to the model as a result with no call.
-	}
-	c := r.tools.open[id]
-	delete(r.tools.open, id)
-	event := events.Event{Kind: events.ToolResult, ID: id, Turn: r.open.name, Process: r.open.process, Name: c.name, OK: true}
-	if c.preserved {
-		event.Reason = "preserved"
-	}
-	isNote := strings.HasPrefix(c.name, "notes.")
-	if isNote {
-		event.OK = !isFailure(wire.Text(p.Output))
-	}
-	r.emitOwn(event)
-	switch goalTool := strings.TrimPrefix(c.name, "goals."); {
-	case isNote:
-		r.useNote(c, event.OK)
-	case goalTool == "create_goal" || goalTool == "update_goal":
-		r.takeGoalResult(id, goalTool, wire.Text(p.Output))
+func newTools(out *output, history *history, turns *turns, wantsText bool) *tools {
+	return &tools{
+		out: out, history: history, turns: turns, wantsText: wantsText, arguments: map[string]string{},
+		notes: notes{out: out, saved: map[string]bool{}}, goal: goal{out: out}, subagents: subagents{out: out, work: map[string]string{}},
 	}
 }
 
-// isFailure reads the answer of a notes tool, which has no flag for success.
-func isFailure(output string) bool {
-	for _, prefix := range []string{"Unable to perform operation", "unsupported call", "failed to parse function arguments", "aborted"} {
-		if strings.HasPrefix(output, prefix) {
-			return true
-		}
+func (t *tools) call(l *line) {
+	item := &l.Payload.Item
+	e, purpose := l.entry(item, 0, 0), format.PurposeOf(item.Tool)
+	if t.wantsText {
+		e.Text = item.Text(0)
 	}
-	return false
+	if purpose != format.NoPurpose {
+		t.arguments[item.CallID] = item.Text(0)
+		t.notes.switching = t.notes.switching || purpose == format.SwitchesContext
+	}
+	t.history.record(e)
+	t.out.emitOwn(events.Event{
+		Kind: events.ToolCall, ID: e.Call, Turn: l.turn, Process: t.turns.open.process, Name: e.Name, Effect: item.Effect, Text: e.Text,
+	})
 }
 
-// useNote turns a call of a notes tool into a checkpoint event. The backend keeps only
-// the newest text of a note, so whatever is read is of the newest generation.
-func (r *rollout) useNote(c call, ok bool) {
-	event := events.Event{ID: c.note, Turn: r.open.name, OK: ok, Task: r.id}
-	if !ok {
-		event.Detail = "the notes tool answered with an error"
-	}
-	notes := r.tools.notes
-	switch c.name {
-	case "notes.write_file", "notes.append_to_file":
-		event.Kind, event.Generation = events.CheckpointSaved, r.tools.window+1
-		if ok {
-			notes[path.Base(c.note)], r.tools.generation = true, event.Generation
-		}
-	case "notes.read_file":
-		// A read may be of the checkpoint also where the log shows no name to compare.
-		related := notes[path.Base(c.note)] || ok && (len(notes) == 0 || notes[path.Base("")] || c.note == "")
-		if !r.tools.reentering || !related {
-			return
-		}
-		event.Kind, event.Generation = events.CheckpointRestored, r.tools.generation
-		r.tools.reentering = !ok
-	default:
+// result takes the output of a call. The first item of a file may answer a call that a revert or a fork left behind.
+func (t *tools) result(l *line, firstInFile bool) {
+	item, talk := &l.Payload.Item, t.history.talk
+	e := l.entry(item, 0, 0)
+	if e.Call == "" {
+		t.history.record(e)
 		return
 	}
-	r.emitOwn(event)
+	_, e.Name = talk.Calls.Open(e.Call)
+	isOrphan := e.Name == "" && !talk.HasCalled(e.Call)
+	e.Fleeting = isOrphan && firstInFile
+	event := events.Event{
+		Kind: events.ToolResult, ID: e.Call, Turn: l.turn, Process: t.turns.open.process, Name: e.Name, OK: item.Outcome == format.Succeeded,
+	}
+	if t.wantsText {
+		e.Text = item.Text(0)
+		event.Text = e.Text
+	} else {
+		event.Unread = e.Place
+	}
+	if talk.Preserved(e.Call) {
+		event.Reason = "preserved"
+	} else if item.Outcome == format.Refused {
+		event.Reason = appserver.ReasonDenied
+	}
+	t.out.answer(e.Call, item.Outcome != format.Refused)
+	t.out.emitOwn(event)
+	i := t.history.record(e)
+	if isOrphan && !firstInFile {
+		talk.ReportUnpaired([]conversation.Index{i}, conversation.Cause{Detail: "the rollout has this result, and no call for it"})
+	}
+	if arguments, found := t.arguments[e.Call]; found {
+		delete(t.arguments, e.Call)
+		t.fulfil(&event, arguments, item)
+	}
 }
 
-// checkPairs looks at the calls and results that a compaction kept.
-func (r *rollout) checkPairs(replacement []payload) {
-	for id, c := range r.tools.open {
-		c.preserved = false
-		r.tools.open[id] = c
+// fulfil acts on the result of a call that has a purpose.
+func (t *tools) fulfil(result *events.Event, arguments string, output *format.Item) {
+	switch purpose := format.PurposeOf(result.Name); purpose {
+	case format.SavesNote:
+		t.notes.save(format.NotePath(arguments), result)
+	case format.ReadsNote:
+		t.notes.read(format.NotePath(arguments), result)
+	case format.SwitchesContext:
+		t.notes.switching = t.notes.switching && result.OK
+	case format.CreatesGoal, format.UpdatesGoal:
+		t.goal.answer(result, purpose == format.CreatesGoal, output.Text(0))
+	case format.TasksAgent:
+		t.subagents.task(result, format.AgentIn(output.Text(0)), format.AgentIn(arguments))
 	}
-	calls, results := map[string]bool{}, map[string]bool{}
-	for i := range replacement {
-		if item := &replacement[i]; item.isCall() {
-			calls[item.CallID.Text()] = true
-		} else if item.isResult() {
-			results[item.CallID.Text()] = true
-		}
-	}
-	for i := range replacement {
-		item := &replacement[i]
-		id := item.CallID.Text()
-		if id == "" || calls[id] == results[id] {
-			continue
-		}
-		if c, running := r.tools.open[id]; running && calls[id] {
-			c.preserved = true
-			r.tools.open[id] = c
-			continue
-		}
-		r.emitOwn(events.Event{
-			Kind: events.ToolUnpaired, ID: id, Name: item.Name.Text(),
-			Detail: "the history that a compaction left holds only one of the two",
-		})
+}
+
+func (t *tools) startTurn() {
+	t.endTurn(false)
+	t.notes.switching = false
+}
+
+// endTurn waits for no more results. Codex completes a turn only when it has them all.
+func (t *tools) endTurn(completed bool) {
+	talk := t.history.talk
+	unanswered := talk.Calls.GiveUp()
+	clear(t.arguments)
+	if completed {
+		talk.ReportUnpaired(slices.DeleteFunc(unanswered, talk.Undone), conversation.Cause{Detail: "its turn was completed, yet the rollout has no result for it"})
 	}
 }

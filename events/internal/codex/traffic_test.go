@@ -119,7 +119,7 @@ func TestMissingBaseLosesNothingThatTheServerHad(t *testing.T) {
 		r = r.revert(r.turns("b"))
 		r.turns("c")
 		r.revert(r.turns("d"))
-		h.wantFindings("lineage-intact")
+		h.wantFindings("lineage-intact", "session-loads")
 	})
 }
 

@@ -71,7 +71,7 @@ func (r *rollout) event(kind string, payload object) {
 }
 
 func message(role, text string) object {
-	return object{"type": "message", "role": role, "content": textParts(text)}
+	return object{"type": "message", "role": role, "content": []object{{"type": "input_text", "text": text}}}
 }
 
 func textParts(text string) []object { return []object{{"type": "text", "text": text}} }

@@ -50,6 +50,7 @@ type body struct {
 		ID         string `json:"id"`
 		Path       string `json:"path"`
 		ForkedFrom string `json:"forkedFromId"`
+		Ephemeral  bool   `json:"ephemeral"`
 		Turns      []turn `json:"turns"`
 	} `json:"thread"`
 	Queued struct {
@@ -59,6 +60,20 @@ type body struct {
 		Objective string `json:"objective"`
 		Status    string `json:"status"`
 	} `json:"goal"`
+	Hook struct {
+		Event  string `json:"eventName"`
+		Status string `json:"status"`
+	} `json:"run"`
+	Usage struct {
+		Last  tokens `json:"last"`
+		Total tokens `json:"total"`
+	} `json:"tokenUsage"`
+}
+
+type tokens struct {
+	Input  int `json:"inputTokens"`
+	Output int `json:"outputTokens"`
+	Total  int `json:"totalTokens"`
 }
 
 type turn struct {
@@ -76,6 +91,11 @@ type item struct {
 	Command  jsonl.Raw `json:"command"`
 	Tool     jsonl.Raw `json:"tool"`
 	Status   jsonl.Raw `json:"status"`
+	// Each type of call has one of these for its output.
+	Output    jsonl.Raw `json:"aggregatedOutput"`
+	Result    jsonl.Raw `json:"result"`
+	Parts     jsonl.Raw `json:"contentItems"`
+	Arguments jsonl.Raw `json:"arguments"`
 }
 
 // Prepare unwraps the envelope and decodes the body, if the reader has a use for it.

@@ -2,20 +2,24 @@ package appserver
 
 import (
 	"cmp"
+	"slices"
 
-	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/codex/format"
 )
 
 // notifications says what each notification of the server does.
 var notifications = map[string]func(*process, *body){
-	"turn/started":        (*process).turnStarted,
-	"turn/completed":      (*process).turnCompleted,
-	"item/started":        (*process).itemStarted,
-	"item/completed":      (*process).itemCompleted,
-	"thread/closed":       func(p *process, b *body) { p.release(b.ThreadID, true) },
-	"thread/archived":     func(p *process, b *body) { p.release(b.ThreadID, true) },
-	"thread/goal/updated": func(p *process, b *body) { p.updateGoal(p.thread(b.ThreadID), b.TurnID, b) },
-	"thread/goal/cleared": func(p *process, b *body) { p.thread(b.ThreadID).goal = nil },
+	"turn/started":              (*process).turnStarted,
+	"turn/completed":            (*process).turnCompleted,
+	"item/started":              (*process).itemStarted,
+	"item/completed":            (*process).itemCompleted,
+	"hook/completed":            (*process).hookCompleted,
+	"thread/tokenUsage/updated": (*process).usageUpdated,
+	"thread/deleted":            func(p *process, b *body) { p.deleted(b.ThreadID) },
+	"thread/closed":             func(p *process, b *body) { p.release(b.ThreadID, true) },
+	"thread/archived":           func(p *process, b *body) { p.release(b.ThreadID, true) },
+	"thread/goal/updated":       func(p *process, b *body) { p.updateGoal(p.thread(b.ThreadID), b.TurnID, b) },
+	"thread/goal/cleared":       func(p *process, b *body) { p.thread(b.ThreadID).goal = nil },
 }
 
 func (p *process) turnStarted(b *body) {
@@ -34,6 +38,48 @@ func (p *process) turnCompleted(b *body) {
 	h := p.hold(b.ThreadID)
 	p.add(h.Thread, Step{Action: EndTurn, Turn: h.startedAs(b.Turn.ID), OK: b.Turn.Status == "completed"})
 	h.running = nil
+	h.unrecorded = slices.DeleteFunc(h.unrecorded, func(s *Step) bool { return s.Turn == b.Turn.ID })
+}
+
+// hookCompleted withdraws the input that a hook has kept from the model. The client is told of that.
+func (p *process) hookCompleted(b *body) {
+	blocks := b.Hook.Event == "userPromptSubmit" && b.Hook.Status == "blocked" ||
+		b.Hook.Status == "stopped" && (b.Hook.Event == "userPromptSubmit" || b.Hook.Event == "sessionStart")
+	if !blocks {
+		return
+	}
+	thread := p.thread(b.ThreadID)
+	if blocked := thread.takeUnrecorded(b.TurnID); blocked != nil {
+		p.add(thread, Step{Action: Withdraw, ID: blocked.ID})
+	}
+}
+
+// takeUnrecorded removes and returns the oldest input that waits for a turn, or nil.
+// Input has no turn until its request is answered.
+func (t *Thread) takeUnrecorded(turn string) *Step {
+	i := slices.IndexFunc(t.unrecorded, func(s *Step) bool { return s.Turn == turn || s.Turn == "" })
+	if i < 0 {
+		return nil
+	}
+	step := t.unrecorded[i]
+	t.unrecorded = t.unrecorded[i+1:]
+	return step
+}
+
+// usageUpdated reports each response once. The server repeats the last on a resume, and after a compaction.
+func (p *process) usageUpdated(b *body) {
+	thread, last := p.thread(b.ThreadID), b.Usage.Last
+	if h := p.held[b.ThreadID]; h != nil && h.running != nil && b.Usage.Total.Total != thread.spent && last.Input > 0 {
+		p.addWork(b.ThreadID, Step{Action: Usage, Turn: h.running.Turn, Usage: format.Usage{Input: last.Input, Output: last.Output}}, "")
+	}
+	thread.spent = b.Usage.Total.Total
+}
+
+func (p *process) deleted(id string) {
+	if thread := p.threads[id]; thread != nil && len(thread.Steps) > 0 && !thread.isDeleted {
+		thread.isDeleted = true
+		p.add(thread, Step{Action: Unstore, Reason: ReasonDeleted})
+	}
 }
 
 // startedAs returns the id that a turn was started with. A review starts with the id of
@@ -48,7 +94,9 @@ func (h *holding) startedAs(turn string) string {
 func (p *process) itemStarted(b *body) {
 	if b.Item.isCall() {
 		step := Step{Action: Call, ID: b.Item.ID, Turn: p.hold(b.ThreadID).startedAs(b.TurnID), Name: cmp.Or(b.Item.Tool.Text(), b.Item.Type)}
-		p.addWork(b.ThreadID, step, b.Item.Command.Text())
+		text := b.Item.Command.Text()
+		step.Effect = !format.OnlyReads(text) && format.HasEffect(step.Name, string(b.Item.Arguments))
+		p.addWork(b.ThreadID, step, text)
 	}
 }
 
@@ -68,7 +116,10 @@ func (p *process) itemCompleted(b *body) {
 		p.addWork(b.ThreadID, step, b.Item.Text.Text())
 	case b.Item.isCall():
 		step.Action, step.OK = Result, b.Item.Status.Text() == "completed"
-		p.addWork(b.ThreadID, step, "")
+		if b.Item.Status.Text() == "declined" {
+			step.Reason = ReasonDenied
+		}
+		p.addWork(b.ThreadID, step, cmp.Or(b.Item.Output.Text(), format.Text(b.Item.Parts), format.Text(b.Item.Result)))
 	}
 }
 
@@ -90,7 +141,7 @@ func (p *process) addWork(id string, step Step, text string) {
 // prompt also tells, after the fact, what started the turn.
 func (p *process) prompt(b *body) {
 	h := p.hold(b.ThreadID)
-	step := Step{Action: Prompt, Turn: h.startedAs(b.TurnID), Text: wire.Text(b.Item.Content)}
+	step := Step{Action: Prompt, Turn: h.startedAs(b.TurnID), Text: format.Text(b.Item.Content)}
 	if b.TurnID == h.review && h.review != "" {
 		step.Reason = ReasonReview
 	} else if h.running == nil {
@@ -103,6 +154,7 @@ func (p *process) prompt(b *body) {
 			h.running.Reason, h.running.Ref = ReasonQueue, queued.ID
 		}
 	}
+	h.takeUnrecorded(b.TurnID)
 	h.prompts++
 	step.Position = h.prompts
 	p.add(h.Thread, step)

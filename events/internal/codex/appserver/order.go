@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -17,7 +17,7 @@ func oldestFirst(files []*logfile.File) []*logfile.File {
 		// A failure shows again when the log is read in full.
 		_ = logfile.Scan(file, logfile.Discard{}, func(number int, l *line) bool {
 			var emitted int64
-			if starts[file] = wire.Time(l.Time); starts[file].IsZero() && l.Emitted.Decode(&emitted) == nil {
+			if starts[file] = format.Time(l.Time); starts[file].IsZero() && l.Emitted.Decode(&emitted) == nil {
 				starts[file] = time.UnixMilli(emitted)
 			}
 			return starts[file].IsZero() && number < linesTried

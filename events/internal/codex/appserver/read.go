@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/logfile"
 )
 
@@ -84,7 +84,7 @@ type holding struct {
 }
 
 func (r *reader) take(number int, l *line) bool {
-	r.line, r.time = number, wire.Time(l.Time)
+	r.line, r.time = number, format.Time(l.Time)
 	for _, field := range slices.Sorted(maps.Keys(l.Unknown)) {
 		r.sink.Ignore("field " + field)
 	}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 
-	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/codex/format"
 )
 
 // requests says what each request of the client does. A handler returns what to do
@@ -26,6 +27,7 @@ var requests = map[string]func(*process, *body) func(response *message){
 	"thread/queue/update":  (*process).keepQueued,
 	"thread/queue/start":   (*process).keepQueued,
 	"thread/queue/delete":  (*process).unqueue,
+	"thread/delete":        (*process).delete,
 	"thread/goal/set":      (*process).setGoal,
 }
 
@@ -55,10 +57,13 @@ func (p *process) open(*body) func(*message) {
 			return
 		}
 		thread.Steps[0].Ref = opened.ForkedFrom
+		if opened.Ephemeral {
+			p.add(thread, Step{Action: Unstore, Reason: ReasonEphemeral})
+		}
 		for _, turn := range opened.Turns {
 			for _, item := range turn.Items {
 				if item.Type == "userMessage" {
-					p.add(thread, Step{Action: Prompt, Turn: turn.ID, Text: wire.Text(item.Content), Reason: ReasonInherited})
+					p.add(thread, Step{Action: Prompt, Turn: turn.ID, Text: format.Text(item.Content), Reason: ReasonInherited})
 				}
 			}
 		}
@@ -96,9 +101,13 @@ func (p *process) startTurn(params *body) func(*message) {
 // send puts the step where the request is, because the input can be delivered
 // before the response is written.
 func (p *process) send(params *body) func(*message) {
-	step := p.add(p.thread(params.ThreadID), Step{ID: p.newID("input"), Text: wire.Text(params.Input)})
+	thread := p.thread(params.ThreadID)
+	step := p.add(thread, Step{ID: p.newID("input"), Text: format.Text(params.Input)})
+	thread.unrecorded = append(thread.unrecorded, step)
 	return func(m *message) {
-		if !m.refused() && step.Text != "" {
+		if m.refused() {
+			thread.unrecorded = slices.DeleteFunc(thread.unrecorded, func(s *Step) bool { return s == step })
+		} else if step.Text != "" {
 			step.Action, step.Turn = Send, m.body.Turn.ID+m.body.TurnID
 		}
 	}
@@ -106,7 +115,7 @@ func (p *process) send(params *body) func(*message) {
 
 func (p *process) queue(params *body) func(*message) {
 	thread := p.thread(params.ThreadID)
-	step := p.add(thread, Step{ID: p.newID("input"), Text: wire.Text(params.Input)})
+	step := p.add(thread, Step{ID: p.newID("input"), Text: format.Text(params.Input)})
 	if h := p.held[thread.ID]; h != nil && h.running != nil {
 		step.Turn = h.running.Turn
 	}
@@ -130,7 +139,7 @@ func (p *process) keepQueued(params *body) func(*message) {
 	if queued == nil {
 		return func(*message) {}
 	}
-	step := p.add(thread, Step{ID: queued.ID, Text: cmp.Or(wire.Text(params.Input), queued.Text)})
+	step := p.add(thread, Step{ID: queued.ID, Text: cmp.Or(format.Text(params.Input), queued.Text)})
 	return func(m *message) {
 		if !m.refused() {
 			step.Action = Queue
@@ -143,7 +152,16 @@ func (p *process) unqueue(params *body) func(*message) {
 	queued := thread.queued[params.QueuedID]
 	return func(m *message) {
 		if !m.refused() && queued != nil {
-			p.add(thread, Step{Action: Unqueue, ID: queued.ID})
+			p.add(thread, Step{Action: Withdraw, ID: queued.ID})
+		}
+	}
+}
+
+func (p *process) delete(params *body) func(*message) {
+	id := params.ThreadID
+	return func(m *message) {
+		if !m.refused() {
+			p.deleted(id)
 		}
 	}
 }
@@ -172,7 +190,7 @@ func (p *process) undo(params *body) func(*message) {
 		} else if step.Action == RollBack && len(left) > 0 {
 			step.Turn = left[len(left)-1].ID
 		} else if step.Action == Revert {
-			_, step.Ref = wire.RolloutIDs(m.body.Thread.Path)
+			_, step.Ref = format.RolloutIDs(m.body.Thread.Path)
 		}
 		if step.Action != RefuseUndo {
 			p.hold(id) // Only a loaded thread can be undone, though the log may start later.

@@ -3,7 +3,11 @@
 // did to each thread.
 package appserver
 
-import "time"
+import (
+	"time"
+
+	"github.com/reentry/reentry/events/internal/codex/format"
+)
 
 // Action is what a Step does.
 type Action int
@@ -17,16 +21,18 @@ const (
 	EndTurn                  // Turn, OK
 	Prompt                   // Turn, Text, Position in the turn; Reason: inherited if it is older than the log, or review
 	Reply                    // Turn, Text
-	Call                     // ID, Turn, Name, Text
-	Result                   // ID, Turn, OK
+	Call                     // ID, Turn, Name, Text, Effect
+	Result                   // ID, Turn, OK, Text; Reason: denied if the call never ran
+	Usage                    // Turn, Usage
 	Compact                  // ID, Turn
 	Send                     // ID, Turn, Text: input for a turn, which only the process holds
 	Queue                    // ID, Turn, Text: input that is stored until a turn is free
-	Unqueue                  // ID
+	Withdraw                 // ID: input that the user deleted, or a hook blocked
 	SetGoal                  // ID, Turn, Text
 	RollBack                 // ID, Turns; Turn: the last one left
 	Revert                   // ID; Turn: the first one undone; Ref: the id of the new rollout
 	RefuseUndo               // ID
+	Unstore                  // Reason: ephemeral or deleted
 )
 
 // Reasons that steps give.
@@ -36,6 +42,9 @@ const (
 	ReasonGoal      = "goal"
 	ReasonQueue     = "queue"
 	ReasonReview    = "review"
+	ReasonDenied    = "denied"
+	ReasonEphemeral = "ephemeral"
+	ReasonDeleted   = "deleted"
 )
 
 // Step is one thing that a process did to a thread.
@@ -46,7 +55,8 @@ type Step struct {
 
 	ID, Turn, Ref, Name, Reason, Text, Version string
 	Turns, Position                            int
-	OK                                         bool
+	OK, Effect                                 bool
+	Usage                                      format.Usage
 
 	File string
 	Line int
@@ -63,6 +73,11 @@ type Thread struct {
 
 	goal   *Step
 	paused bool
+	// unrecorded holds the input that was sent and has not yet come back as a prompt, oldest first.
+	unrecorded []*Step
+	// spent is the last sum of tokens that was reported.
+	spent     int
+	isDeleted bool
 	// queued finds a queued message by the id that the client or the server gave it.
 	queued map[string]*Step
 }

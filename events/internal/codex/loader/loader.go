@@ -1,9 +1,12 @@
-// Package loader works out the history that Codex would rebuild from a rollout.
+// Package loader works out the context that Codex would rebuild from a rollout. Its answer
+// follows from the records that it was given and from the release alone, and it emits nothing.
 //
 // Codex walks the file backwards, skipping the turns that were rolled back, to find
 // a compaction to start from, and then replays it forwards. A Loader gives the same
-// answer after every record of a single forward pass, for all rules at once.
+// answer after every record of a single forward pass, for all releases at once.
 package loader
+
+import "github.com/reentry/reentry/events/conversation"
 
 // Rules names one of the ways in which Codex has rebuilt history.
 type Rules int
@@ -19,24 +22,33 @@ const (
 	Current
 )
 
-// Loader follows the records of one thread.
+// Loader follows the valid records of one thread.
 type Loader struct {
-	Forest
 	State
+	lists
 	// A turn pays for a rollback if a user message turns up anywhere in it, even after
 	// the marker. Until one does, the turn's steps are kept to be taken again.
 	atTurnStart State
 	steps       []func()
 }
 
+// New returns a loader that builds its contexts in the given store.
+func New(contexts *conversation.Contexts) *Loader { return &Loader{lists: lists{contexts: contexts}} }
+
 // State is all that a Loader knows at one point. It can be copied and put back.
 type State struct {
 	// Compacted is what the last compaction left.
-	Compacted History
+	Compacted conversation.Context
+	// HasTurns is false until a record marks the start of a turn. The oldest files have none.
+	HasTurns bool
+	// MergedAway is true once MergeTurns has made a rollback cover a compaction.
+	MergedAway bool
+	// Told is what Codex believes the model to know since the last compaction.
+	Told Told
 
-	forward History
+	forward conversation.Context
 	// afterCompaction is the history if the last compaction had left nothing.
-	afterCompaction History
+	afterCompaction conversation.Context
 	compactingTurns int
 	// base is the newest compaction that no rollback covers.
 	base base
@@ -45,15 +57,15 @@ type State struct {
 	// mergedTurns is how many must survive for any starting point to do so.
 	mergedTurns int
 
-	hasTurns, hasRollback, mergedAway bool
-	turn                              struct{ counts, compacts, rolledBack bool }
+	hasRollback bool
+	turn        struct{ counts, compacts, rolledBack bool }
 }
 
 // base is a starting point, and the net effect of the records since.
 type base struct {
-	history History
+	history conversation.Context
 	// appended is how many items of history came later, and removed how many of the
-	// starting point's own were cut.
+	// starting point's own user messages were cut.
 	appended, removed int
 	// userTurns is how many must survive for the starting point to do so.
 	userTurns int
@@ -61,26 +73,22 @@ type base struct {
 }
 
 // History returns what a restart would rebuild now.
-func (l *Loader) History(rules Rules) History {
+func (s *State) History(rules Rules) conversation.Context {
 	switch {
-	case rules == Forward || !l.hasTurns:
-		return l.forward
 	case rules == Current:
-		return l.base.history
-	case l.SoleCompactionUndone():
-		return l.afterCompaction
+		return s.base.history
+	case rules == Early && s.SoleCompactionUndone():
+		return s.afterCompaction
 	}
-	return l.forward
+	return s.forward
 }
 
 // SoleCompactionUndone reports whether a rollback covers the only turn that compacted.
-func (l *Loader) SoleCompactionUndone() bool {
-	return l.compactingTurns == 1 && l.base.below == nil
-}
+func (s *State) SoleCompactionUndone() bool { return s.compactingTurns == 1 && s.base.below == nil }
 
 // StartTurn takes a task_started record.
 func (l *Loader) StartTurn() {
-	l.hasTurns = true
+	l.HasTurns = true
 	l.turn.counts, l.turn.compacts, l.turn.rolledBack = false, false, false
 	l.atTurnStart, l.steps = l.State, l.steps[:0]
 }
@@ -103,21 +111,33 @@ func (l *Loader) CountTurn() {
 	}
 }
 
-// Add takes a user message that an undo counts.
-func (l *Loader) Add(item Item) {
-	l.CountTurn()
-	l.forward = l.Append(l.forward, item)
-	l.base.history = l.Append(l.base.history, item)
+// Add takes a history item, whose role must have been set.
+func (l *Loader) Add(item conversation.Index) {
+	if l.Role(item) == Counted {
+		l.CountTurn()
+	}
+	if !l.turn.counts {
+		l.steps = append(l.steps, func() { l.add(item) })
+	}
+	l.add(item)
+}
+
+func (l *Loader) add(item conversation.Index) {
+	l.forward = l.contexts.Append(l.forward, item)
+	l.base.history = l.contexts.Append(l.base.history, item)
 	l.base.appended++
 	if l.compactingTurns > 0 {
-		l.afterCompaction = l.Append(l.afterCompaction, item)
+		l.afterCompaction = l.contexts.Append(l.afterCompaction, item)
 	}
 }
 
-// Compact takes a compaction that left the given history.
-func (l *Loader) Compact(replacement History) {
+// Tell takes a record of what the model has been told.
+func (l *Loader) Tell(told Told) { l.take(func() { l.Told |= told }) }
+
+// Compact takes a compaction that left the given history, and leaves Codex believing told.
+func (l *Loader) Compact(replacement conversation.Context, told Told) {
 	l.take(func() {
-		l.Compacted, l.forward, l.afterCompaction = replacement, replacement, 0
+		l.Compacted, l.forward, l.afterCompaction, l.Told = replacement, replacement, 0, told
 		if !l.turn.compacts {
 			l.turn.compacts = true
 			l.compactingTurns++
@@ -155,13 +175,10 @@ func (l *Loader) MergeTurns() {
 		l.turn.compacts, l.turn.rolledBack = l.compactingTurns > 0, l.hasRollback
 		for l.hasRollback && l.base.below != nil {
 			l.dropBase()
-			l.mergedAway = true
+			l.MergedAway = true
 		}
 	})
 }
-
-// MergedAwayCompaction reports whether MergeTurns has made a rollback cover a compaction.
-func (l *Loader) MergedAwayCompaction() bool { return l.mergedAway }
 
 func (l *Loader) take(step func()) {
 	if !l.turn.counts {
@@ -171,10 +188,14 @@ func (l *Loader) take(step func()) {
 }
 
 func (l *Loader) cutBase(n int) {
-	own := min(n, l.base.appended)
-	l.base.history = l.cut(l.base.history, n)
-	l.base.appended -= own
-	l.base.removed += n - own
+	before := l.base.history
+	l.base.history = l.cut(before, n)
+	if own := l.countedAmong(before, l.base.appended, n); own < n {
+		l.base.appended, l.base.removed = 0, l.base.removed+n-own
+		return
+	}
+	gone, _ := l.contexts.Part(before, l.base.history)
+	l.base.appended = max(0, l.base.appended-len(gone))
 }
 
 // dropBase carries what happened since a compaction over to the starting point before it.
@@ -182,11 +203,6 @@ func (l *Loader) dropBase() {
 	dropped := l.base
 	l.base = *dropped.below
 	l.cutBase(dropped.removed)
-	for _, item := range l.last(dropped.history, dropped.appended) {
-		l.base.history = l.Append(l.base.history, item)
-	}
+	l.base.history = l.contexts.Append(l.base.history, l.last(dropped.history, dropped.appended)...)
 	l.base.appended += dropped.appended
 }
-
-// HasTurns reports whether the file marks where turns start. The oldest do not.
-func (l *Loader) HasTurns() bool { return l.hasTurns }

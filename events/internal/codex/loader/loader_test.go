@@ -4,14 +4,26 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/reentry/reentry/events/conversation"
 )
 
 // record is one line of a legacy rollout. The zero record starts a turn.
 type record struct {
-	message     Item
-	replacement []Item
+	message     conversation.Index
+	replacement []conversation.Index
 	rollBack    int
 	stray       bool
+}
+
+// firstMixed is the first item of the files in which a rollback does not count every item.
+const firstMixed = 100
+
+func roleOf(item conversation.Index) Role {
+	if item >= firstMixed && item%3 == 0 {
+		return Plain
+	}
+	return Counted
 }
 
 // findStart walks backwards as Codex does. It returns the compaction to start from, and
@@ -22,7 +34,7 @@ func findStart(file []record) (base, early int) {
 	for i, r := range slices.Backward(file) {
 		switch {
 		case r.message != 0:
-			counts = true
+			counts = counts || roleOf(r.message) == Counted
 		case r.rollBack != 0:
 			debt += r.rollBack
 		case r.replacement != nil:
@@ -45,8 +57,8 @@ func findStart(file []record) (base, early int) {
 }
 
 // replay is the loader in its plainest form: two passes over the whole file.
-func replay(file []record, rules Rules) []Item {
-	var history []Item
+func replay(file []record, rules Rules) []conversation.Index {
+	var history []conversation.Index
 	start, early := findStart(file)
 	if start >= 0 {
 		history = slices.Clone(file[start].replacement)
@@ -62,7 +74,7 @@ func replay(file []record, rules Rules) []Item {
 		}
 		for range r.rollBack {
 			for i, item := range slices.Backward(history) {
-				if item != Opaque {
+				if roleOf(item) == Counted {
 					history = history[:i]
 					break
 				}
@@ -74,12 +86,22 @@ func replay(file []record, rules Rules) []Item {
 
 func TestOnePassAgreesWithTwo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 5000 {
-		var l Loader
+	for run := range 1000 {
+		var contexts conversation.Contexts
+		l := New(&contexts)
 		l.StartTurn()
 		file := []record{{}}
-		for next := Item(1); next < 30; next++ {
+		// A mixed file starts with more prompts than it can roll back.
+		first := conversation.Index(1)
+		for ; run%2 == 1 && first < firstMixed; first++ {
+			l.SetRole(first, Counted)
+			l.Add(first)
+			l.StartTurn()
+			file = append(file, record{message: first}, record{})
+		}
+		for next := first; next < first+30; next++ {
 			var r record
+			l.SetRole(next, roleOf(next))
 			switch n := random.IntN(11); {
 			case n == 10 && next%3 == 0:
 				r.stray = true
@@ -93,16 +115,12 @@ func TestOnePassAgreesWithTwo(t *testing.T) {
 				r.rollBack = 1 + random.IntN(3)
 				l.RollBack(r.rollBack)
 			default:
-				r.replacement = append(l.Items(l.History(Current)), []Item{Message, Opaque}[n-8])
-				var h History
-				for _, item := range r.replacement {
-					h = l.Append(h, item)
-				}
-				l.Compact(h)
+				r.replacement = append(contexts.List(l.History(Current)), next)
+				l.Compact(contexts.Append(0, r.replacement...), 0)
 			}
 			file = append(file, r)
 			for _, rules := range []Rules{Early, Current} {
-				if got, want := l.Items(l.History(rules)), replay(file, rules); !slices.Equal(got, want) {
+				if got, want := contexts.List(l.History(rules)), replay(file, rules); !slices.Equal(got, want) {
 					t.Fatalf("rules %d rebuild %v, want %v, from %v", rules, got, want, file)
 				}
 			}

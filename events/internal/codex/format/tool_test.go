@@ -1,4 +1,4 @@
-package codex
+package format
 
 import (
 	"testing"
@@ -14,7 +14,7 @@ func TestOnlyWellKnownCommandsHaveNoEffect(t *testing.T) {
 		for _, field := range []string{"cmd", "command"} {
 			object, _ := json.Marshal(map[string]string{field: script})
 			arguments, _ := json.Marshal(string(object))
-			if got := hasEffect("", "exec_command", arguments); got != want {
+			if got := hasEffect("exec_command", arguments); got != want {
 				t.Errorf("%s has an effect: %v, want %v", object, got, want)
 			}
 		}

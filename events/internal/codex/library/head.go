@@ -1,4 +1,4 @@
-package codex
+package library
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reentry/reentry/events/internal/codex/wire"
+	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/jsonl"
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/events/parallel"
@@ -20,40 +20,31 @@ const (
 	headBytes   = 4 << 20
 )
 
-type format int
+// sort is what a file holds.
+type sort uint8
 
 const (
-	unknownFormat format = iota
-	rolloutFormat
-	trafficFormat
+	foreign sort = iota
+	rollout
+	traffic
 )
 
-// head is what the name and the first records of a file say about it.
-type head struct {
-	file   *logfile.File
-	format format
-	// id is the rollout id, by which other files name this one as their base.
-	id, thread string
-	meta       sessionMeta
+// Head is what the name and the first records of a file say about it.
+type Head struct {
+	File *logfile.File
+	// ID is the rollout id, by which other files name this one as their base.
+	ID, Thread string
+	Meta       format.Meta
+	Paginated  bool
+	Created    time.Time
+
+	sort sort
 	// named is false if the file's name gives no ids.
-	named     bool
-	paginated bool
-	created   time.Time
+	named bool
 }
 
-type sessionMeta struct {
-	ID         string `json:"id"`
-	Version    string `json:"cli_version"`
-	Mode       string `json:"history_mode"`
-	ForkedFrom string `json:"forked_from_id"`
-	Base       cut    `json:"history_base"`
-}
-
-// cut names the records of a rollout that come before an ordinal.
-type cut struct {
-	Rollout string `json:"thread_id"`
-	End     int    `json:"end_ordinal_exclusive"`
-}
+// Recognize reports whether f is a rollout or an app-server log.
+func Recognize(f *logfile.File) bool { return readHead(f).sort != foreign }
 
 // firstRecord has the fields that tell the formats apart.
 type firstRecord struct {
@@ -71,15 +62,15 @@ type firstRecord struct {
 }
 
 // readHeads uses all cores, since no thread can be read until it is done.
-func readHeads(files []*logfile.File) []*head {
-	heads := make([]*head, len(files))
+func readHeads(files []*logfile.File) []*Head {
+	heads := make([]*Head, len(files))
 	parallel.Each(len(files), func(i int) { heads[i] = readHead(files[i]) })
 	return heads
 }
 
-func readHead(f *logfile.File) *head {
-	h := &head{file: f}
-	thread, revert := wire.RolloutIDs(f.Path)
+func readHead(f *logfile.File) *Head {
+	h := &Head{File: f}
+	thread, revert := format.RolloutIDs(f.Path)
 	records := 0
 	if text, err := f.Open(); err == nil {
 		defer text.Close()
@@ -87,44 +78,45 @@ func readHead(f *logfile.File) *head {
 		_ = jsonl.Scan(io.LimitReader(text, headBytes), func(_ int, r *firstRecord) bool {
 			records++
 			h.take(r)
-			return h.format == unknownFormat && records < headRecords && (thread != "" || !r.isForeign())
+			return h.sort == foreign && records < headRecords && (thread != "" || !r.isForeign())
 		}, func(int, error) {})
 	}
 	if thread != "" && records == 0 && (f.Size > 0 || revert != "") {
 		// Passing over a rollout that cannot be read would make it, or its undo, look missing.
-		h.format = rolloutFormat
+		h.sort = rollout
 	}
-	h.thread = cmp.Or(h.meta.ID, thread, filepath.Base(f.Path))
-	h.id, h.named = cmp.Or(revert, h.thread), thread != ""
+	h.Thread = cmp.Or(h.Meta.ID, thread, filepath.Base(f.Path))
+	h.ID, h.named = cmp.Or(revert, h.Thread), thread != ""
 	return h
 }
 
 // isForeign reports a record that no Codex log has near its start.
 func (r *firstRecord) isForeign() bool { return r.Type != nil && r.Payload == nil }
 
-func (h *head) take(r *firstRecord) {
+func (h *Head) take(r *firstRecord) {
 	kind := r.Type.Text()
 	switch {
 	case r.Payload.Kind() == '{' && slices.Contains([]string{"session_meta", "response_item", "event_msg", "compacted", "turn_context"}, kind):
-		h.format, h.created = rolloutFormat, wire.Time(r.Timestamp)
-		if h.paginated = r.Ordinal != nil; kind == "session_meta" {
-			_ = r.Payload.Decode(&h.meta) // The name of the file fills in for a damaged id.
-			h.paginated = h.meta.Mode == "paginated"
+		h.sort, h.Created = rollout, format.Time(r.Timestamp)
+		h.Paginated = r.Ordinal != nil
+		if kind == "session_meta" {
+			_ = r.Payload.Decode(&h.Meta) // The name of the file fills in for a damaged id.
+			h.Paginated = h.Meta.Mode == "paginated"
 		}
 	case r.RecordType.Text() == "state":
-		h.format = rolloutFormat
+		h.sort = rollout
 	case r.Type == nil && r.Timestamp != nil && r.ID != nil:
 		// The oldest rollouts start with a bare header.
-		h.meta.ID = r.ID.Text()
+		h.Meta.ID = r.ID.Text()
 		if r.Instructions != nil {
-			h.format = rolloutFormat
+			h.sort = rollout
 		}
 	case r.Message.Kind() == '{' && slices.Contains([]string{"c2s", "s2c", "meta"}, r.Dir.Text()):
-		h.format = trafficFormat
+		h.sort = traffic
 	case r.Params.Kind() == '{' && (strings.HasPrefix(r.Method.Text(), "thread/") || strings.HasPrefix(r.Method.Text(), "turn/")):
-		h.format = trafficFormat
+		h.sort = traffic
 	}
 }
 
-// isRevert reports whether an undo started the file.
-func (h *head) isRevert() bool { return h.id != h.thread }
+// IsRevert reports whether an undo started the file.
+func (h *Head) IsRevert() bool { return h.ID != h.Thread }

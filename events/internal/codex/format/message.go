@@ -1,0 +1,128 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reentry/reentry/events"
+)
+
+// UserMessage is a history item with the role "user". Many are not the user's.
+type UserMessage struct {
+	Text string
+	// Digest and Length are those of an event with the text.
+	Digest string
+	Length int
+	// Joined is the digest of the parts with nothing between them, if there are several. Releases before
+	// FirstAttributed store a prompt of several parts so when they compact.
+	Joined string
+	// Turn is empty in older files.
+	Turn string
+}
+
+// Author is who wrote a message, as far as the message itself shows.
+type Author uint8
+
+const (
+	// ByModel is all that is no message to the model.
+	ByModel Author = iota
+	// ByHost is context that Codex adds. Only it and ByModel do not count for a rollback.
+	ByHost
+	// ByAnyone is plain text with no label: the user's, or a client's injection.
+	ByAnyone
+	// ByAnyoneTagged is the same, but starts as context does: with a tag, or as a warning.
+	ByAnyoneTagged
+	// ByUser is labelled as the user's own input.
+	ByUser
+	// ByClient is what a client injected or a review left.
+	ByClient
+	// BySummary is the summary of a compaction.
+	BySummary
+	// ByAgent is mail between an agent and its subagent.
+	ByAgent
+)
+
+const summaryPrefix = "Another language model started to solve this problem"
+
+var (
+	contextPrefixes = []string{
+		"<environment_context>", "<turn_aborted>", "<codex_internal_context", "<goal_context>",
+		"# AGENTS.md instructions", "<user_instructions>", "<skill>", "<user_shell_command>",
+		"<subagent_notification>", "<hook_prompt", "<recommended_plugins>",
+		"Warning: apply_patch was requested via", "Warning: The maximum number of unified exec processes",
+	}
+	// settingPrefixes open the developer messages that tell the model of a turn's settings.
+	settingPrefixes = []string{
+		"<permissions instructions>", "<model_switch>", "<collaboration_mode>", "<realtime_conversation>", "<personality_spec>",
+	}
+	openingTag = regexp.MustCompile(`^<[a-z_]+[ >]`)
+)
+
+func (i *Item) prepareUserMessage() {
+	var label struct {
+		Turn  string   `json:"turn_id"`
+		Kinds []string `json:"content_item_kinds"`
+	}
+	if i.Label != nil {
+		_ = i.Label.Decode(&label) // Without a label, the text decides.
+	}
+	texts := textsOf(i.Parts)
+	if i.Content.Kind() == '"' {
+		texts = []string{i.Content.Text()}
+	}
+	measured := events.Event{Text: strings.Join(texts, "\n")}
+	measured.Measure()
+	m := &UserMessage{Text: measured.Text, Digest: measured.Digest, Length: measured.Length, Turn: label.Turn}
+	i.User, i.Author = m, authorOf(strings.TrimSpace(m.Text), label.Kinds)
+	if len(texts) > 1 {
+		m.Joined = Digest(strings.Join(texts, ""))
+	}
+	if i.Author == BySummary {
+		i.Kind = events.Summary
+	}
+}
+
+func authorOf(text string, kinds []string) Author {
+	switch {
+	case hasAnyPrefix(text, contextPrefixes):
+		return ByHost
+	case slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(kind, "user.") }):
+		return ByUser
+	case slices.Contains(kinds, "compaction.summary") || strings.HasPrefix(text, summaryPrefix):
+		return BySummary
+	case slices.Contains(kinds, "unknown") || strings.HasPrefix(text, "<user_action>"):
+		return ByClient
+	case len(kinds) > 0:
+		return ByHost
+	case openingTag.MatchString(text) || strings.HasPrefix(text, "Warning: "):
+		return ByAnyoneTagged
+	}
+	return ByAnyone
+}
+
+// IsSetting reports whether the item is context that Codex writes in front of a prompt, and takes back with it.
+func (i *Item) IsSetting() bool {
+	if i.Author != ByHost || i.User != nil {
+		return i.Author == ByHost
+	}
+	return slices.ContainsFunc(textsOf(i.Parts), func(text string) bool { return hasAnyPrefix(text, settingPrefixes) })
+}
+
+// IsBlankSummary reports whether the text of a summary says nothing beyond the line that introduces it.
+func IsBlankSummary(text string) bool {
+	if strings.HasPrefix(text, "Another language model started") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimSpace(text) == ""
+}
+
+// shortened is the mark in a message that a compaction cut to fit.
+var shortened = regexp.MustCompile(`…\d+ (?:tokens|chars) truncated…|\[\.\.\. ?truncated`)
+
+// IsShortened reports whether the message is what a compaction left of a longer one, or of an image.
+func (m *UserMessage) IsShortened() bool { return m.Text == "" || shortened.MatchString(m.Text) }
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
