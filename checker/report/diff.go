@@ -32,6 +32,9 @@ func (p page) rewrites(diff *verdict.DiffSummary) {
 func (p page) differences(r *verdict.Rewrite) {
 	const mostShown = 40
 	rows := slices.DeleteFunc(slices.Clone(r.Items), func(item verdict.RewrittenItem) bool { return !item.Differs() && item.Rules == nil })
+	listed := len(rows)
+	rows = slices.DeleteFunc(rows, func(item verdict.RewrittenItem) bool { return item.Reason == conversation.ReasonResent && item.Rules == nil })
+	resent := listed - len(rows)
 	// Where not all fit, faults are the last to go.
 	spare := mostShown
 	for _, item := range rows {
@@ -59,6 +62,9 @@ func (p page) differences(r *verdict.Rewrite) {
 	}
 	for i, file := range files[1:] {
 		p.linef("  [%d] is in %s", i+1, file)
+	}
+	if resent > 0 {
+		p.linef("  The host sends its instructions again, so it is no loss that the rewrite touched %s.", Number(resent))
 	}
 }
 
@@ -96,6 +102,8 @@ func itemName(item *verdict.RewrittenItem) string {
 	switch {
 	case item.Name == "":
 		return name
+	case item.Kind == events.Instruction:
+		return name + " (" + item.Name + ")"
 	case item.Kind == events.Call:
 		return name + " to " + item.Name
 	}

@@ -103,7 +103,7 @@ func (p page) fates(t restore.Restoration) {
 		kinds[item.Kind]++
 	}
 	if len(t.Context) > 0 {
-		p.wrap("  ", fmt.Sprintf("Its context has %s: %s.", Count(length, "character"), countItems(kinds)))
+		p.linef("  Its context has %s: %s.", Count(length, "character"), countItems(kinds))
 	}
 }
 
