@@ -33,7 +33,9 @@ func (p page) differences(r *verdict.Rewrite) {
 	const mostShown = 40
 	rows := slices.DeleteFunc(slices.Clone(r.Items), func(item verdict.RewrittenItem) bool { return !item.Differs() && item.Rules == nil })
 	listed := len(rows)
-	rows = slices.DeleteFunc(rows, func(item verdict.RewrittenItem) bool { return item.Reason == conversation.ReasonResent && item.Rules == nil })
+	rows = slices.DeleteFunc(rows, func(item verdict.RewrittenItem) bool {
+		return item.Reason == conversation.ReasonResent && item.Rules == nil
+	})
 	resent := listed - len(rows)
 	// Where not all fit, faults are the last to go.
 	spare := mostShown

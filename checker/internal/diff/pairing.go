@@ -123,7 +123,7 @@ func (d doubt) err() error {
 // findHeirs returns, for each earlier session, the new ones that come from it.
 func findHeirs(before, after []*restore.Thread, earlier, later map[string][]*restore.Thread) (heirs map[*restore.Thread][]*restore.Thread, doubtful []doubt) {
 	heirs = map[*restore.Thread][]*restore.Thread{}
-	contents := map[*restore.Thread]content{}
+	contents := map[*restore.Thread]*content{}
 	for _, heir := range after {
 		if earlier[heir.Name] != nil {
 			continue
@@ -150,19 +150,40 @@ func findHeirs(before, after []*restore.Thread, earlier, later map[string][]*res
 	return heirs, doubtful
 }
 
-// content has what was said and done in a session, each with the ids that it has there.
-// Instructions are no part of it, since all the sessions of a project share them.
-type content map[conversation.Identity][]string
+// content has what was said and done in a session, each with the id that it first has
+// there. Instructions are no part of it, since all the sessions of a project share them.
+type content struct {
+	prompts, others map[conversation.Identity]string
+}
 
-func contentOf(t *restore.Thread) content {
-	side, found := t.Side(), content{}
-	for _, piece := range slices.Concat(side.Context, side.Absent) {
-		if piece.Kind != events.Instruction && !piece.MadeUp {
-			identity := piece.Identity()
-			found[identity] = append(found[identity], piece.ID)
+func contentOf(t *restore.Thread) *content {
+	side, found := t.Side(), &content{map[conversation.Identity]string{}, map[conversation.Identity]string{}}
+	for _, piece := range slices.Backward(slices.Concat(side.Context, side.Absent)) {
+		switch {
+		case piece.MadeUp || piece.Kind == events.Instruction:
+		case piece.Kind == events.Prompt:
+			found.prompts[piece.Identity()] = piece.ID
+		default:
+			found.others[piece.Identity()] = piece.ID
 		}
 	}
 	return found
+}
+
+// overlap counts what two sets of items share, and how much of that has the same id in
+// both. They are akin if it is over three quarters of the later set: sessions that
+// have nothing to do with each other still share stock phrases such as "continue".
+func overlap(had, has map[conversation.Identity]string) (shared, sameIDs int, akin bool) {
+	for identity, id := range has {
+		earlier, found := had[identity]
+		if found {
+			shared++
+		}
+		if found && earlier == id {
+			sameIDs++
+		}
+	}
+	return shared, sameIDs, 4*shared > 3*len(has)
 }
 
 // likeness ranks an origin by, in this order: the items that it shares with the new
@@ -170,20 +191,14 @@ func contentOf(t *restore.Thread) content {
 // It is zero for one that cannot be the origin.
 type likeness [4]int
 
-func likenessOf(old, heir *restore.Thread, had, has content, gone bool) likeness {
-	var shared, isGone, sameIDs, lineage int
-	for identity, ids := range has {
-		if earlier := had[identity]; earlier != nil {
-			shared++
-			if earlier[0] == ids[0] {
-				sameIDs++
-			}
-		}
-	}
-	// A stock phrase such as "continue" makes no kin, so a quarter must be shared.
-	if (heir.Source == "" || heir.Source != old.Name) && (shared == 0 || 4*shared < min(len(had), len(has))) {
+func likenessOf(old, heir *restore.Thread, had, has *content, gone bool) likeness {
+	prompts, promptIDs, byPrompts := overlap(had.prompts, has.prompts)
+	others, otherIDs, byOthers := overlap(had.others, has.others)
+	forked, sameHost := heir.Source != "" && heir.Source == old.Name, old.Host == heir.Host || old.Host == "" || heir.Host == ""
+	if !sameHost || !forked && !byPrompts && !byOthers {
 		return likeness{}
 	}
+	var isGone, lineage int
 	if gone {
 		isGone = 1
 	}
@@ -194,5 +209,5 @@ func likenessOf(old, heir *restore.Thread, had, has content, gone bool) likeness
 	case old.Name:
 		lineage = 1
 	}
-	return likeness{shared, isGone, sameIDs, lineage}
+	return likeness{prompts + others, isGone, promptIDs + otherIDs, lineage}
 }

@@ -47,7 +47,7 @@ func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	if options.Agent == nil {
 		return nil
 	}
-	stored := Stored{Thread: t.Name, Host: t.host, Version: t.version, Cursor: options.Cursor, File: t.File}
+	stored := Stored{Thread: t.Name, Host: t.Host, Version: t.version, Cursor: options.Cursor, File: t.File}
 	for _, f := range files {
 		stored.Files = append(stored.Files, f.Path)
 	}

@@ -12,14 +12,15 @@ import (
 
 // Thread is one thread as a restart leaves it.
 type Thread struct {
-	Name string
+	// Host is empty for a trace that does not name one.
+	Name, Host string
 	// File is the log that a restart reads, and Source the thread that this one was forked from.
 	File, Source string
 
-	host, version string
-	follower      conversation.Follower
-	findings      findings
-	cursor        *events.Event
+	version  string
+	follower conversation.Follower
+	findings findings
+	cursor   *events.Event
 	// unpaired and failed hold the ids of calls.
 	unpaired []string
 	failed   map[string]bool
@@ -32,7 +33,7 @@ type Thread struct {
 func (t *Thread) note(event *events.Event, cursor string) {
 	switch event.Kind {
 	case events.ThreadStarted:
-		t.host, t.version = attr(event, "host"), attr(event, "version")
+		t.Host, t.version = attr(event, "host"), attr(event, "version")
 		if slices.Contains(event.Unseen, events.HistoryRestored) {
 			t.blindIn = cmp.Or(event.File, "the input")
 		}
@@ -93,7 +94,7 @@ func (t *Thread) Side() conversation.Side {
 }
 
 func (t *Thread) conclude(redact bool) Restoration {
-	result := Restoration{Thread: t.Name, Loader: strings.TrimSpace(t.host + " " + t.version)}
+	result := Restoration{Thread: t.Name, Loader: strings.TrimSpace(t.Host + " " + t.version)}
 	shown := func(text string) string {
 		if redact {
 			return "[redacted]"
