@@ -18,6 +18,8 @@ type RenderOptions struct {
 	FailOn Severity
 	// Colour lets the text format use terminal colours.
 	Colour bool
+	// Verbose has the text format write every finding in full, and name every rule.
+	Verbose bool
 	// Redact keeps the text of a counterexample's events out. For a check of logs, set Options.Redact.
 	Redact bool
 	// Timeline, if it watched the check, gives the HTML format its threads.
@@ -47,6 +49,6 @@ func Render(w io.Writer, r *Report, options RenderOptions) error {
 	}
 	return report.Document{
 		Report: r, Command: command, Version: "library",
-		FailOn: options.FailOn, Colour: options.Colour, Redact: options.Redact, Timeline: options.Timeline,
+		FailOn: options.FailOn, Colour: options.Colour, Verbose: options.Verbose, Redact: options.Redact, Timeline: options.Timeline,
 	}.Write(w, format)
 }

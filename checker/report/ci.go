@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/cause"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -21,7 +22,7 @@ func unpainted(write func(page)) string {
 // summaryText is the text format's summary, and its fault matrix.
 func summaryText(r *verdict.Report) string {
 	return unpainted(func(p page) {
-		p.summary(r)
+		p.summary(r, asides(r))
 		p.line("")
 		p.matrix(r.Matrix)
 	})
@@ -33,10 +34,7 @@ func verdictLine(r *verdict.Report) string {
 
 // gravestFirst orders findings for readers that show only the first few.
 func gravestFirst(findings []verdict.Finding) []verdict.Finding {
-	order := []verdict.Severity{verdict.Error, verdict.Warning, verdict.Note}
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b verdict.Finding) int {
-		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
-	})
+	return slices.SortedStableFunc(slices.Values(findings), cause.Graver)
 }
 
 // allRules returns the rules in force, then any other that a finding names.

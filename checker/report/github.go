@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/cause"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -43,12 +44,9 @@ func writeGitHub(w io.Writer, d Document) error {
 	for _, problem := range d.Errors {
 		annotate(verdict.Error, "reentry: unusable input", problem)
 	}
-	for _, alike := range groupAlike(gravestFirst(d.Findings), false) {
-		f := alike[0]
-		annotate(f.Severity, f.Rule, verdict.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) {
-			p.finding(f)
-			p.othersAlike(alike[1:])
-		})})
+	for _, c := range cause.Of(gravestFirst(d.Findings)) {
+		f := c[0]
+		annotate(f.Severity, f.Rule, verdict.Problem{File: f.File, Line: f.Line, Message: unpainted(func(p page) { p.cause(c) })})
 	}
 	for _, problem := range d.Warnings {
 		annotate(verdict.Warning, "reentry: input", problem)

@@ -92,7 +92,7 @@ func hashSource(text string) string {
 func (p *htmlPage) addAsides() {
 	all := asides(p.Report)
 	if p.Timeline != nil && p.Timeline.LeftOut > 0 {
-		all = append(all, aside{"not drawn", []string{Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
+		all = append(all, aside{label: "not drawn", items: []string{Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
 	}
 	for _, a := range all {
 		shown := htmlAside{a.label, a.items}

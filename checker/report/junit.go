@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/cause"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -121,12 +122,11 @@ func (d Document) ruleCase(rule verdict.RuleResult, findings []verdict.Finding) 
 // findingsText gives the first few of a rule's findings, and counts the rest of the total.
 func findingsText(findings []verdict.Finding, total int) string {
 	const mostShown = 100
-	groups := groupAlike(findings, false)
+	groups := cause.Of(findings)
 	groups = groups[:min(len(groups), mostShown)]
 	return unpainted(func(p page) {
-		for _, alike := range groups {
-			p.finding(alike[0])
-			p.othersAlike(alike[1:])
+		for _, c := range groups {
+			p.cause(c)
 			p.line("")
 		}
 		if more := total - len(slices.Concat(groups...)); more > 0 {

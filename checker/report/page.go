@@ -110,11 +110,16 @@ func (p page) list(lead string, items []string) {
 	p.fill(lead, words)
 }
 
-func (p page) fill(lead string, words []string) {
-	for _, line := range breakLines(words, pageWidth-width(lead)) {
+// stack writes each line as it is, the first after a lead and the others below it.
+func (p page) stack(lead string, lines []string) {
+	for _, line := range lines {
 		p.linef("%s%s", lead, line)
 		lead = strings.Repeat(" ", width(lead))
 	}
+}
+
+func (p page) fill(lead string, words []string) {
+	p.stack(lead, breakLines(words, pageWidth-width(lead)))
 }
 
 func breakLines(words []string, columns int) []string {

@@ -20,6 +20,10 @@ type Document struct {
 	FailOn verdict.Severity
 	// Colour lets the text format use terminal colours.
 	Colour bool
+	// Verbose has the text format write every finding in full, and name every rule.
+	Verbose bool
+	// Inputs are the paths that were checked, for the commands that the text format suggests.
+	Inputs []string
 	// Redact keeps the text of a counterexample's events out of every format.
 	Redact bool
 	// Timeline, if set, has watched the check, for the HTML format.

@@ -15,15 +15,35 @@ var verdictStyles = map[verdict.Verdict]style{verdict.Pass: green, verdict.Fail:
 type aside struct {
 	label string
 	items []string
+	// stacked gives each item a line of its own.
+	stacked bool
 }
 
-func (p page) summary(r *verdict.Report) {
+// asideList leaves out what has nothing to say.
+type asideList []aside
+
+func (l *asideList) add(label string, items ...string) {
+	if len(items) > 0 {
+		*l = append(*l, aside{label: label, items: items})
+	}
+}
+
+func (l *asideList) stack(label string, lines []string) {
+	if len(lines) > 0 {
+		*l = append(*l, aside{label, lines, true})
+	}
+}
+
+func (p page) summary(r *verdict.Report, asides []aside) {
 	p.linef("%s: %s", p.paint(verdictStyles[r.Verdict], strings.ToUpper(string(r.Verdict))), headline(r))
-	for _, a := range asides(r) {
-		if len(a.items) == 1 {
-			p.wrap(padded("  "+a.label+":", 20), a.items[0])
-		} else {
-			p.list(padded("  "+a.label+":", 20), a.items)
+	for _, a := range asides {
+		switch lead := padded("  "+a.label+":", 20); {
+		case a.stacked:
+			p.stack(lead, a.items)
+		case len(a.items) == 1:
+			p.wrap(lead, a.items[0])
+		default:
+			p.list(lead, a.items)
 		}
 	}
 	if r.Search != nil {
@@ -67,59 +87,69 @@ func coverage(r *verdict.Report) string {
 	return ""
 }
 
-// asides returns all that qualifies a verdict. Every format shows it.
+// asides returns all that qualifies a verdict.
 func asides(r *verdict.Report) []aside {
-	var all []aside
-	add := func(label string, items ...string) {
-		if len(items) > 0 {
-			all = append(all, aside{label, items})
-		}
-	}
-	for _, doubt := range r.Doubts {
-		add("inconclusive", doubt)
-	}
-	add("found", foundByRule(r)...)
-	if r.Omitted > 0 {
-		add("capped", Count(r.Omitted, "more finding")+" left out; --max-findings raises the cap")
-	}
-	if r.Suppressed > 0 {
-		add("suppressed", Count(r.Suppressed, "finding")+" in the baseline")
-	}
-	if r.Unmatched > 0 {
-		add("unmatched", Count(r.Unmatched, "finding")+" in the baseline did not occur")
-	}
-	if r.Diff != nil && r.Diff.Untouched > 0 {
-		add("untouched", Count(r.Diff.Untouched, "other session"))
-	}
-	if s := r.Search; s != nil {
-		if s.Seed != nil {
-			add("seed", fmt.Sprint(*s.Seed))
-		}
-		if s.Sampled && r.Verdict == verdict.Pass {
-			add("a sample", "interleavings that were not tried may still fail")
-		}
-		add("taken", takenByAction(s.Actions)...)
-		add("never fired", s.IdleActions...)
-	}
+	var l asideList
+	l.addDoubts(r)
+	l.add("found", foundByRule(r)...)
+	l.addExtent(r)
 	if r.Logs == nil || r.Logs.Events > 0 {
 		triggered, idle, undecided := ruleCoverage(r.Rules)
 		if len(triggered) == 0 && r.Logs != nil {
-			triggered = []string{"nothing, since no event concerns a rule; --require RULE makes that exit 3"}
+			triggered = []string{nothingChecked}
 		}
-		add("checked", triggered...)
-		add("never triggered", idle...)
-		add("not decided", undecided...)
+		l.add("checked", triggered...)
+		l.add("never triggered", idle...)
+		l.add("not decided", undecided...)
 	}
-	if l := r.Logs; l != nil {
-		if l.PassedOver > 0 {
-			add("passed over", Count(l.PassedOver, "other file"))
+	if r.Logs != nil {
+		if r.Logs.PassedOver > 0 {
+			l.add("passed over", Count(r.Logs.PassedOver, "other file"))
 		}
-		if len(r.Warnings) > 0 {
-			add("warned", Count(len(r.Warnings), "remark")+" on the input; --strict makes that exit 3")
-		}
-		add("ignored", mostIgnored(l.Ignored)...)
+		l.addWarnings(r)
+		l.add("ignored", mostIgnored(r.Logs.Ignored)...)
 	}
-	return all
+	return l
+}
+
+const nothingChecked = "nothing, since no event concerns a rule; --require RULE makes that exit 3"
+
+func (l *asideList) addDoubts(r *verdict.Report) {
+	for _, doubt := range r.Doubts {
+		l.add("inconclusive", doubt)
+	}
+}
+
+func (l *asideList) addWarnings(r *verdict.Report) {
+	if len(r.Warnings) > 0 {
+		l.add("warned", Count(len(r.Warnings), "remark")+" on the input; --strict makes that exit 3")
+	}
+}
+
+// addExtent says what the findings leave out, and how far a search went.
+func (l *asideList) addExtent(r *verdict.Report) {
+	if r.Omitted > 0 {
+		l.add("capped", Count(r.Omitted, "more finding")+" left out; --max-findings raises the cap")
+	}
+	if r.Suppressed > 0 {
+		l.add("suppressed", Count(r.Suppressed, "finding")+" in the baseline")
+	}
+	if r.Unmatched > 0 {
+		l.add("unmatched", Count(r.Unmatched, "finding")+" in the baseline did not occur")
+	}
+	if r.Diff != nil && r.Diff.Untouched > 0 {
+		l.add("untouched", Count(r.Diff.Untouched, "other session"))
+	}
+	if s := r.Search; s != nil {
+		if s.Seed != nil {
+			l.add("seed", fmt.Sprint(*s.Seed))
+		}
+		if s.Sampled && r.Verdict == verdict.Pass {
+			l.add("a sample", "interleavings that were not tried may still fail")
+		}
+		l.add("taken", takenByAction(s.Actions)...)
+		l.add("never fired", s.IdleActions...)
+	}
 }
 
 func takenByAction(actions []verdict.ActionCount) (counts []string) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"reflect"
@@ -8,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/cause"
 	"github.com/reentry/reentry/checker/verdict"
-	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/design"
 )
 
@@ -17,53 +18,81 @@ var severityStyles = map[verdict.Severity]style{verdict.Error: red, verdict.Warn
 
 func writeText(w io.Writer, d Document) error {
 	p := newPage(w, d.Colour)
-	findings := d.Findings
-	if len(d.Matrix) > 1 {
-		findings = nil // The comparison is the point, and it would scroll away.
-	}
-	var above verdict.Finding
-	for _, alike := range groupAlike(findings, d.Diff != nil) {
-		if f := alike[0]; d.Search != nil && len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
-			p.findingHead(f)
-			p.line("      by the same steps")
-		} else {
-			p.finding(f)
+	switch {
+	case len(d.Matrix) > 1: // The comparison is the point, and findings would scroll it away.
+	case d.Search != nil:
+		p.counterexamples(d.Findings)
+	case d.Diff != nil:
+		p.causes(cause.OfRewrite(d.Findings), d.Verbose)
+	default:
+		for _, c := range cause.ByConversation(d.Findings) {
+			if d.Logs != nil && d.Logs.Threads > 1 {
+				p.linef("%s %s", p.paint(bold, "== "+conversationName(c)), quoted(c.Opening))
+			}
+			p.causes(c.Causes, d.Verbose)
 		}
-		above = alike[0]
-		p.othersAlike(alike[1:])
-		p.line("")
 	}
 	p.matrix(d.Matrix)
 	p.rewrites(d.Diff)
-	p.summary(d.Report)
+	p.summary(d.Report, d.briefAsides())
 	return p.Flush()
 }
 
-// groupAlike gathers the findings of one rule at one line of a log, such as the
-// prompts that one restart loses. With byCause, it gathers those that are explained alike instead.
-func groupAlike(findings []verdict.Finding, byCause bool) [][]verdict.Finding {
-	type place struct {
-		rule, thread, file, cause string
-		line                      int
+func conversationName(c cause.Conversation) string {
+	if c.Thread == "" {
+		return cmp.Or(place(c.File, c.Line), "a thread with no name")
 	}
-	var groups [][]verdict.Finding
-	index := map[place]int{}
-	for _, f := range findings {
-		at := place{rule: f.Rule, thread: f.Thread, file: f.File, line: f.Line}
-		if byCause {
-			last := f.Evidence[len(f.Evidence)-1]
-			at = place{rule: f.Rule, thread: f.Thread, cause: string(last.Kind)}
-			if last.Kind == events.RewriteDropped {
-				at.cause += last.Detail
-			}
-		}
-		if i, ok := index[at]; ok && f.Line > 0 && f.Steps == nil {
-			groups[i] = append(groups[i], f)
+	return "thread " + c.Thread
+}
+
+func (p page) counterexamples(findings []verdict.Finding) {
+	var above verdict.Finding
+	for _, c := range cause.Of(findings) {
+		if f := c[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
+			p.findingHead(f)
+			p.line("      by the same steps")
 		} else {
-			index[at], groups = len(groups), append(groups, []verdict.Finding{f})
+			p.cause(c)
+		}
+		above = c[0]
+		p.line("")
+	}
+}
+
+// causes writes one finding for each cause, or if verbose all of them.
+func (p page) causes(causes []cause.Cause, verbose bool) {
+	for _, c := range causes {
+		if !verbose {
+			p.cause(c)
+			p.line("")
+			continue
+		}
+		for _, f := range c {
+			p.finding(f)
+			p.line("")
 		}
 	}
-	return groups
+}
+
+// cause writes the finding that leads, and a line for each rule that found more.
+func (p page) cause(c cause.Cause) {
+	lead := c[0]
+	p.finding(lead)
+	for _, alike := range c[1:].ByRule() {
+		f, text := alike[0], alike[0].Message
+		if f.Rule != lead.Rule {
+			text = fmt.Sprintf("%s[%s]: %s", f.Severity, f.Rule, text)
+		}
+		if f.File != lead.File {
+			text += ", at " + place(f.File, f.Line)
+		} else if f.Line != lead.Line {
+			text += ", at line " + strconv.Itoa(f.Line)
+		}
+		if len(alike) > 1 {
+			text += " (and " + Number(len(alike)-1) + " more like it)"
+		}
+		p.linef("      %s also: %s", p.paint(blue, "="), text)
+	}
 }
 
 func (p page) findingHead(f verdict.Finding) {
@@ -124,12 +153,3 @@ func (p page) evidence(f verdict.Finding) {
 	}
 }
 
-func (p page) othersAlike(others []verdict.Finding) {
-	const mostShown = 4
-	for _, f := range others[:min(len(others), mostShown)] {
-		p.linef("      %s also: %s", p.paint(blue, "="), f.Message)
-	}
-	if more := len(others) - mostShown; more > 0 {
-		p.linef("      %s and %s more like it, which --format json lists", p.paint(blue, "="), Number(more))
-	}
-}

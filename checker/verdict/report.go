@@ -85,6 +85,17 @@ type Finding struct {
 	// Instead is for an event that a design does not explain. Steps then lead up to the event,
 	// and each of these could have emitted another in its place.
 	Instead []Step `json:"instead,omitempty"`
+	// Origin helps a person to find the conversation, in a check of logs.
+	Origin Origin `json:"-"`
+}
+
+// Origin tells a thread from others.
+type Origin struct {
+	// Opening is the start of the thread's first prompt.
+	Opening string
+	// File and Line say where its trace starts. Two traces may use one name for their threads.
+	File string
+	Line int
 }
 
 // LoopRemark says what a step is to the loop of a counterexample, for a format that has only steps to show.

@@ -51,7 +51,7 @@ func (c *check) run(paths []string) (status, error) {
 	if err := c.prepare(); err != nil {
 		return unusable, err
 	}
-	document := report.Document{FailOn: c.options.FailOn, Redact: c.options.Redact}
+	document := report.Document{FailOn: c.options.FailOn, Redact: c.options.Redact, Inputs: paths}
 	if c.output.wants("html") {
 		document.Timeline = timeline.New(c.options.Redact)
 		c.options.Watch = document.Timeline.Watch

@@ -21,6 +21,7 @@ type judging struct {
 	// options are complete after apply.
 	options     checker.Options
 	newBaseline string
+	verbose     bool
 }
 
 func bindJudging(flags *pflag.FlagSet) *judging {
@@ -31,6 +32,7 @@ func bindJudging(flags *pflag.FlagSet) *judging {
 	flags.StringVar(&c.settings.flags.Baseline, "baseline", "", "count the findings in this `FILE` as suppressed")
 	flags.StringVar(&c.newBaseline, "write-baseline", "", "accept all findings, and write them to this `FILE`")
 	flags.IntVar(&c.options.MaxFindings, "max-findings", checker.DefaultMaxFindings, "keep at most `N` findings of each rule")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "print every finding in full, and how each rule fared")
 	return c
 }
 
@@ -62,6 +64,7 @@ func (c *judging) publish(document report.Document) (status, error) {
 		}
 		document.Report = baseline.Accept(document.Report)
 	}
+	document.Verbose = c.verbose
 	return c.output.publish(document)
 }
 

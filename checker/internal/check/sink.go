@@ -28,6 +28,7 @@ type sink struct {
 	remarks.Remarks
 
 	findings []verdict.Finding
+	origins  origins
 	// kept and omitted count findings by rule.
 	kept, omitted  map[string]int
 	omittedFailure bool
@@ -59,7 +60,7 @@ func (r *run) read(unit logfile.Unit) *sink {
 	}
 	s.Fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil || r.model != nil && r.model.ReadsText()}, s))
 	s.endTrace()
-	s.judge, s.trace = nil, nil
+	s.judge, s.trace, s.origins = nil, nil, origins{}
 	return s
 }
 
@@ -85,6 +86,7 @@ func (s *sink) take(event *events.Event) []verdict.Finding {
 	}
 	event = s.judge.Measured(event)
 	s.events++
+	s.origins.note(event)
 	if event.Text == "" && event.Unread == nil && event.Length > 0 && slices.Contains(kindsWithText, event.Kind) && !slices.Contains(s.textless, event.Kind) {
 		s.textless = append(s.textless, event.Kind)
 	}
@@ -128,6 +130,7 @@ func changesOf(changed []monitor.Change, findings []verdict.Finding) []verdict.C
 
 // startTrace takes a new judge. A unit that has no Read is fed by a caller, who may want to Try events.
 func (s *sink) startTrace() {
+	s.origins = origins{redact: s.run.options.Redact, firstFinding: len(s.findings)}
 	s.judge = judge.New(s.run.program, judge.Options{Redact: s.run.options.Redact, Explain: s.run.options.Observe != nil, Long: s.unit.Read != nil})
 	if s.run.model != nil {
 		s.trace = s.run.model.NewTrace()
@@ -153,6 +156,7 @@ func (s *sink) endTrace() {
 				"%s: a %s event has no value for `per`, so it was the deadline of no open key; `sweep: true` makes it the deadline of all", rule.ID, kind))
 		}
 	}
+	s.origins.fill(s.findings)
 	s.threads += s.judge.Threads()
 	s.judge.Close()
 }
