@@ -33,7 +33,7 @@ rules:
         message: the history was replaced between the call ${quoted.called_before_boundary} and its result
       - invariant: event.kind == "tool.unpaired" implies false
         label: unpaired
-        message: a trim or compaction kept only half of the call ${event.id} and its result
+        message: ${event.reason == "missing"?"the log has":"a trim or compaction kept"} only half of the call ${event.id} and its result
 
 tests:
   - name: a compaction falls between the two

@@ -18,8 +18,8 @@ type compactions struct {
 
 	// unreported is the marker of the first compaction that the conversation lags behind, if any.
 	unreported conversation.Index
-	// brought counts the items that rewinds behind compactions have brought back.
-	brought int
+	// undone counts the rewinds behind compactions, and brought the items that they brought back.
+	undone, brought int
 
 	// cutAtSummary is set from a branch at a summary row to the next reply. Only the
 	// request shows whether that cut off the preserved rows, and preservedCut then says so.
@@ -101,7 +101,7 @@ func (c *compactions) apply(h *history, standIn conversation.Index, rows ...load
 	if c.unreported == 0 {
 		c.unreported = c.last.marker
 	}
-	if c.brought <= broughtAllowance+broughtPerItem*int(h.Items.Last()) {
+	if c.undone <= undoneAllowance || c.brought <= broughtAllowance {
 		c.report(h)
 	}
 }
@@ -117,10 +117,11 @@ func (c *compactions) layOutKept(h *history) stepIndex {
 }
 
 // Each rewind behind a compaction brings the whole history back, and the next compaction
-// takes it out again. Past this many items, a compaction is reported only once it lasts.
+// takes it out again. Past this many such rewinds and items, a compaction is reported only
+// once it has outlasted a rewind, or the file.
 const (
-	broughtAllowance = 1024
-	broughtPerItem   = 2
+	undoneAllowance  = 16
+	broughtAllowance = 4096
 )
 
 // report tells the conversation of the compactions that it lags behind.
@@ -150,7 +151,7 @@ func (c *compactions) beforeRewind(h *history, abandoned []conversation.Index) {
 // noteUndone takes a rewind to a step behind the last boundary.
 func (c *compactions) noteUndone(h *history, target stepIndex) {
 	_, brought := h.Contexts.Part(h.Now().Context, h.steps.at(target).Context)
-	c.brought += len(brought)
+	c.undone, c.brought = c.undone+1, c.brought+len(brought)
 	c.last.undoneAt, c.last.exited, c.last.reapplied = h.out.line, false, false
 }
 

@@ -129,3 +129,12 @@ func TestSkippedPromptIsSaid(t *testing.T) {
 		t.Errorf("warnings: %q", got)
 	}
 }
+
+func TestLostWritesAreReportedInTheirSession(t *testing.T) {
+	lost := func(what string) *trace {
+		notice := `{"type":"system","subtype":"session_writes_lost","error_code":"ENOSPC","session_id":"t",` + what + "}\n"
+		return read(t, logfile.Options{}, nil, file("out.jsonl", notice), session().turns(1).file())
+	}
+	expect(t, "of a transcript", lost(`"lost":["transcript"],"transcript_session_ids":["s"]`).of("s").list(events.WriteFailed), "write.failed")
+	expect(t, "of the settings", lost(`"lost":["global_config"]`).list(events.WriteFailed), "")
+}

@@ -39,7 +39,9 @@ func (l *log) from(parent any) *log        { l.tip = parent; return l }
 func (l *log) wait(d time.Duration) *log   { l.clock = l.clock.Add(d); return l }
 
 func (l *log) line(record fields) *log {
-	record["sessionId"] = l.session
+	if record["sessionId"] == nil {
+		record["sessionId"] = l.session
+	}
 	text, err := json.Marshal(record, json.Deterministic(true))
 	if err != nil {
 		panic(err)

@@ -1,15 +1,20 @@
 package claude
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/claude/format"
+	"github.com/reentry/reentry/events/jsonl"
 	"github.com/reentry/reentry/events/logfile"
 )
 
 // maxHeld bounds the events that wait for a later row.
 const maxHeld = 256
+
+// reasonDenied is the reason of a result whose call never ran.
+const reasonDenied = "denied"
 
 // moment is a place in the transcript, and its time.
 type moment struct {
@@ -95,17 +100,26 @@ func (o *output) knowOrigin() {
 	o.flush()
 }
 
-// settleCall takes the result of a call, which had no effect if it was denied.
-func (o *output) settleCall(id string, denied bool) {
-	i := slices.IndexFunc(o.held, func(e events.Event) bool { return e.Kind == events.ToolCall && e.ID == id })
-	if i < 0 || !o.held[i].Effect {
-		return
+// emitResult sends the event of a result's block. If that says that the call was denied,
+// the call had no effect. denialKind is the toolDenialKind of its row, if any.
+func (o *output) emitResult(e events.Event, block *format.Block, denialKind jsonl.Raw) {
+	call := &events.Event{}
+	for i := range o.held {
+		if o.held[i].Kind == events.ToolCall && o.held[i].ID == e.ID {
+			call = &o.held[i]
+		}
 	}
-	o.held[i].Effect = !denied
-	o.awaitedCalls--
-	if o.awaitedCalls <= 0 {
+	awaited := call.Effect
+	if block.Denies(call.Name, denialKind) {
+		call.Effect, e.Reason = false, cmp.Or(e.Reason, reasonDenied)
+	}
+	if awaited {
+		o.awaitedCalls--
+	}
+	if awaited && o.awaitedCalls <= 0 {
 		o.giveUpCalls()
 	}
+	o.emit(e)
 }
 
 // giveUpCalls ends the wait for results.

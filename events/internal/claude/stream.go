@@ -122,9 +122,8 @@ func (t *streamThread) readBlock(b *format.Block, fromModel, withText bool) {
 		e.Text = b.Words()
 	}
 	if e.Kind == events.ToolResult {
-		t.settleCall(e.ID, e.Reason == format.Denied)
-	}
-	if e.Kind != "" {
+		t.emitResult(e, b, nil)
+	} else if e.Kind != "" {
 		t.emit(e)
 	}
 }

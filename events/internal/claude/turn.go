@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reentry/reentry/events"
@@ -114,10 +113,9 @@ func (t *turns) readResults(r *format.Record, place conversation.Place, reason s
 	for i := range r.Message.Is.Content {
 		block := &r.Message.Is.Content[i]
 		if e := block.Event(false); e.Kind == events.ToolResult {
-			t.out.settleCall(e.ID, e.Reason == format.Denied)
 			place.Part = i
-			e.Turn, e.Reason, e.Unread = t.name, cmp.Or(reason, e.Reason), place
-			t.out.emit(e)
+			e.Turn, e.Reason, e.Unread = t.name, reason, place
+			t.out.emitResult(e, block, r.DenialKind)
 		}
 	}
 }

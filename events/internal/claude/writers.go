@@ -55,6 +55,9 @@ func (w *writers) takeTurns(h *history, target stepIndex, r *format.Record) bool
 		return false
 	}
 	h.compactions.report(h)
+	if !changesSession {
+		w.report(h.out, h.log.Rows.Line(h.log.Last), "a row on one branch", h.out.line, "a row on another, which is written in turn with the first")
+	}
 	delete(w.tips, at)
 	w.leave(h.steps.now().stage)
 	h.steps.current, w.merged = target, true

@@ -129,6 +129,9 @@ func (r *Record) Prepare() error {
 	return nil
 }
 
+// IsMessage reports whether a row is the user's or the model's, as the Messages API divides them.
+func (r *Record) IsMessage() bool { return isAny(r.Type, "user", "assistant") }
+
 // IsInert reports whether a type of record is known to have no effect on the conversation.
 func (r *Record) IsInert() bool {
 	return isAny(r.Type, "agent-name", "ai-title", "api-request-route", "api-request-shape", "atis-latch", "custom-title",

@@ -75,6 +75,9 @@ func (w *walker) relink(kept []RowIndex) {
 // leaf returns the row that the walk starts from.
 func (w *walker) leaf() (leaf RowIndex, byHint bool) {
 	last, hint := w.log.Last, w.log.Hint
+	if w.ByNewestLeaf {
+		last = cmp.Or(w.newestLeaf(), last)
+	}
 	if w.tail != 0 && (last == w.log.Boundary.Anchor || last == w.log.Boundary.Row) {
 		last = w.tail
 	}
@@ -86,6 +89,28 @@ func (w *walker) leaf() (leaf RowIndex, byHint bool) {
 		return hint.Leaf, true
 	}
 	return last, false
+}
+
+// newestLeaf looks at the last message of each branch, and returns the end of the branch whose message is the newest.
+func (w *walker) newestLeaf() (leaf RowIndex) {
+	defer clear(w.walked)
+	isParent := make([]bool, len(w.walked))
+	for i := RowIndex(1); i <= w.rows.Last(); i++ {
+		if w.loads(i) {
+			isParent[w.storedParent(i)] = true
+		}
+	}
+	newest := int64(0)
+	for end := w.rows.Last(); end > 0; end-- {
+		i := end
+		for !isParent[end] && w.loads(i) && !w.walked[i] && !w.rows.At(i).isMessage {
+			w.walked[i], i = true, w.storedParent(i)
+		}
+		if row := w.rows.At(i); !isParent[end] && w.loads(i) && row.isMessage && row.time > newest {
+			leaf, newest = end, row.time
+		}
+	}
+	return leaf
 }
 
 // knows reports whether the file has a row, and of a type that this release takes for one.
@@ -109,6 +134,15 @@ func (w *walker) loads(i RowIndex) bool { return w.reads(i) && !w.discarded(i) }
 func (w *walker) passedOver(i RowIndex) bool { return !w.walked[i] && w.loads(i) }
 
 func (w *walker) parent(i RowIndex) RowIndex {
+	parent := w.storedParent(i)
+	if w.Bridges && parent != 0 && !w.knows(parent) {
+		return cmp.Or(w.bridge(i), parent)
+	}
+	return parent
+}
+
+// storedParent returns the parent that the file and its last boundary give a row.
+func (w *walker) storedParent(i RowIndex) RowIndex {
 	parent := w.rows.At(i).Parent
 	switch {
 	case w.relinked[i] != 0:
@@ -116,8 +150,6 @@ func (w *walker) parent(i RowIndex) RowIndex {
 	case parent == 0:
 	case w.tail != 0 && (parent == w.log.Boundary.Anchor || w.discarded(parent)):
 		return w.tail
-	case w.Bridges && !w.knows(parent):
-		return cmp.Or(w.bridge(i), parent)
 	}
 	return parent
 }

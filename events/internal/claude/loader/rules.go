@@ -14,6 +14,8 @@ type Rules struct {
 	// ByTime: a resume starts from the row with the newest timestamp and follows
 	// parents, and nothing else.
 	ByTime bool
+	// ByNewestLeaf: a resume starts from the newest of the messages that end a branch.
+	ByNewestLeaf bool
 	// MixesSubagents: that row may be one of a subagent in the same file.
 	MixesSubagents bool
 	// LoadsHookRows: saved_hook_context rows are part of the chain.
@@ -40,6 +42,7 @@ func RulesOf(version string) Rules {
 	before := func(first string) bool { return release != "" && semver.Compare("v"+release, "v"+first) < 0 }
 	return Rules{
 		ByTime:           before("2.1.0"),
+		ByNewestLeaf:     before("2.1.101"),
 		MixesSubagents:   before("2.0.0"),
 		LoadsHookRows:    before("2.1.30"),
 		HangsOnCycle:     before("2.1.30"),
@@ -48,7 +51,7 @@ func RulesOf(version string) Rules {
 		FollowsHints:     !before("2.1.358"),
 		SkipsCompacted:   !before("2.1.358"),
 		AnswersLastCalls: !before("2.1.358"),
-		QueuesTasks:      before("2.1.101"),
+		QueuesTasks:      before("2.1.70"),
 	}
 }
 

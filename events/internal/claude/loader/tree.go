@@ -28,6 +28,8 @@ type Row struct {
 	Awaited bool
 	// blank is set on a prompt that gives the model nothing.
 	blank bool
+	// isMessage is set on a row of the user or the model.
+	isMessage bool
 }
 
 // Tree holds the rows of one thread and finds them by uuid. The zero Tree is empty.
@@ -95,7 +97,7 @@ func (t *Tree) Put(i, parent RowIndex, r *format.Record, line int) {
 	} else if t.Lacks(parent) {
 		parent = row.Parent
 	}
-	row.Parent, row.blank = parent, r.IsBlankPrompt()
+	row.Parent, row.blank, row.isMessage = parent, r.IsBlankPrompt(), r.IsMessage()
 	if id := r.Message.Is.ID; len(id) > 0 {
 		row.message = format.Key(id)
 	}
