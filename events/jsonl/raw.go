@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -25,7 +26,16 @@ func (r *Raw) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 func (r Raw) Kind() jsontext.Kind { return jsontext.Value(r).Kind() }
 
 // Decode unmarshals the value into target.
-func (r Raw) Decode(target any) error { return new(skimmer).decode(r, target) }
+func (r Raw) Decode(target any) error {
+	s := skimmers.Get().(*skimmer)
+	err := s.decode(r, target)
+	s.cursor, s.record = cursor{}, nil
+	skimmers.Put(s)
+	return err
+}
+
+// A skimmer is larger than most values that it decodes.
+var skimmers = sync.Pool{New: func() any { return new(skimmer) }}
 
 // Text returns the value if it is a JSON string, and otherwise "".
 func (r Raw) Text() string {

@@ -25,7 +25,7 @@ facts:
   item_undone:
     key: event.id
     from: event.kind == "item.undone"
-    until: event.kind in ["item.redone", "item.recorded"]  # A design may give each summary the same id.
+    until: event.kind == "item.redone" || event.kind == "item.recorded" && event.item == "summary"  # A design may give each summary the same id.
     label: undone
   summarised: event.kind in ["history.left", "item.left"] && event.reason == "summarised"
   item_back: (event.kind in ["item.stayed", "item.entered"] || event.kind == "item.left" && summarised) && item_undone

@@ -38,9 +38,26 @@ type heldMessage struct {
 	blocks []entry
 	author format.Author
 	user   *format.UserMessage
-	// text is that of a reply.
-	text string
-	at   position
+	at     position
+}
+
+// text returns that of a reply, and reads it from the log if need be.
+func (h *heldMessage) text() string {
+	var texts []string
+	for _, block := range h.blocks {
+		if block.Text == "" {
+			block.Text = block.Place.String()
+		}
+		if block.Text != "" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (h *heldMessage) isEndOf(summary string) bool {
+	text := h.text()
+	return text != "" && strings.HasSuffix(summary, text)
 }
 
 // take takes a history item that is neither a call nor a result.
@@ -67,13 +84,7 @@ func (m *messages) hold(l *line) {
 		}
 		m.held.blocks = append(m.held.blocks, e)
 	}
-	if item.User != nil {
-		return
-	}
-	if wantsText || !m.replyShown {
-		m.held.text = format.Text(item.Content)
-	}
-	if m.replyShown {
+	if item.User == nil && m.replyShown {
 		m.replyShown = false
 		m.settle()
 	}
@@ -107,7 +118,7 @@ func (m *messages) confirm(p *format.Payload) {
 // settleBefore is settle in front of a compaction, which may have made the held reply its summary.
 func (m *messages) settleBefore(compacted *format.Payload) {
 	held := m.held
-	if held != nil && held.text != "" && strings.HasSuffix(compacted.Message.Text(), held.text) {
+	if held != nil && held.user == nil && held.isEndOf(compacted.Message.Text()) {
 		for i := range held.blocks {
 			held.blocks[i].Fleeting = true
 		}
@@ -128,7 +139,7 @@ func (m *messages) settle() {
 	case held.user == nil:
 		reply := events.Event{Kind: events.ReplyRecorded, Turn: open.name, Process: open.process}
 		if t.options.Text {
-			reply.Text = held.text
+			reply.Text = held.text()
 		}
 		t.out.from(held.at, func() { t.out.emitOwn(reply) })
 	// The event may be torn off, trimmed away or not written yet.

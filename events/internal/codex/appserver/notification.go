@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/events/internal/codex/format"
+	"github.com/reentry/reentry/events/internal/shell"
 )
 
 // notifications says what each notification of the server does.
@@ -95,7 +96,7 @@ func (p *process) itemStarted(b *body) {
 	if b.Item.isCall() {
 		step := Step{Action: Call, ID: b.Item.ID, Turn: p.hold(b.ThreadID).startedAs(b.TurnID), Name: cmp.Or(b.Item.Tool.Text(), b.Item.Type)}
 		text := b.Item.Command.Text()
-		step.Effect = !format.OnlyReads(text) && format.HasEffect(step.Name, string(b.Item.Arguments))
+		step.Effect = !shell.OnlyReads(text) && format.HasEffect(step.Name, string(b.Item.Arguments))
 		p.addWork(b.ThreadID, step, text)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/events/internal/shell"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -81,21 +82,21 @@ func HasEffect(tool, arguments string) bool {
 	if !takesCommand(tool) {
 		return !isReadingTool(tool)
 	}
-	var shell struct {
+	var call struct {
 		Cmd     string    `json:"cmd"`
 		Command jsonl.Raw `json:"command"`
 		Chars   string    `json:"chars"`
 	}
 	var words []string
 	switch {
-	case !decodeText(arguments, &shell):
+	case !decodeText(arguments, &call):
 		return true
 	case tool == "write_stdin":
-		return shell.Chars != "" // With nothing to type, it polls a running command.
-	case shell.Command.Kind() == '[':
-		return shell.Command.Decode(&words) != nil || !commandOnlyReads(words)
+		return call.Chars != "" // With nothing to type, it polls a running command.
+	case call.Command.Kind() == '[':
+		return call.Command.Decode(&words) != nil || !shell.CommandOnlyReads(words)
 	}
-	return !OnlyReads(shell.Cmd + shell.Command.Text())
+	return !shell.OnlyReads(call.Cmd + call.Command.Text())
 }
 
 func takesCommand(tool string) bool {
@@ -115,7 +116,7 @@ func hasEffect(tool string, arguments jsonl.Raw) bool {
 	}
 	script, plain := bytes.CutPrefix(arguments, []byte(`"{\"cmd\":\"`))
 	program, _, _ := bytes.Cut(script, []byte(" "))
-	if plain && len(program) > 0 && !bytes.ContainsAny(program, `\|&;/'`) && readingPrograms[string(program)] == nil {
+	if plain && len(program) > 0 && !bytes.ContainsAny(program, `\|&;/'`) && !shell.MayRead(program) {
 		return true
 	}
 	return HasEffect(tool, Text(arguments))

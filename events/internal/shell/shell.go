@@ -1,4 +1,5 @@
-package format
+// Package shell tells the commands that only read from those that may change something.
+package shell
 
 import (
 	"path"
@@ -16,11 +17,15 @@ var readingPrograms = map[string]func(arguments []string) bool{
 	"sed": func(a []string) bool {
 		return len(a) >= 2 && len(a) <= 3 && a[0] == "-n" && printsLines.MatchString(a[1])
 	},
+	// Its second file is one to write.
+	"uniq": func(a []string) bool {
+		return len(slices.DeleteFunc(slices.Clone(a), func(word string) bool { return len(word) > 1 && word[0] == '-' })) < 2
+	},
 	"git": gitOnlyReads,
 }
 
 func init() {
-	for program := range strings.FieldsSeq("cat cd cut echo expr false grep head id ls nl numfmt paste pwd rev seq stat tac tail tr true uname uniq wc which whoami") {
+	for program := range strings.FieldsSeq("cat cd cut echo expr false grep head id ls nl numfmt paste pwd rev seq stat tac tail tr true uname wc which whoami") {
 		readingPrograms[program] = without()
 	}
 	for _, shell := range []string{"sh", "bash", "zsh"} {
@@ -32,7 +37,9 @@ var printsLines = regexp.MustCompile(`^(\d+,)?\d+p$`)
 
 func without(options ...string) func([]string) bool {
 	return func(arguments []string) bool {
-		return !slices.ContainsFunc(arguments, func(argument string) bool { return hasAnyPrefix(argument, options) })
+		return !slices.ContainsFunc(arguments, func(argument string) bool {
+			return slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(argument, option) })
+		})
 	}
 }
 
@@ -51,7 +58,8 @@ func gitOnlyReads(arguments []string) bool {
 		without("--output", "--ext-diff", "--textconv", "--exec")(arguments)
 }
 
-func commandOnlyReads(words []string) bool {
+// CommandOnlyReads is OnlyReads for one command that is split into words already.
+func CommandOnlyReads(words []string) bool {
 	if len(words) == 0 {
 		return false
 	}
@@ -63,8 +71,11 @@ func commandOnlyReads(words []string) bool {
 	return onlyReads != nil && onlyReads(words[1:])
 }
 
+// MayRead reports whether a script that starts with a program can be one that only reads.
+func MayRead(program []byte) bool { return readingPrograms[string(program)] != nil }
+
 // OnlyReads accepts pipes and lists of reading commands, and nothing cleverer: no
-// expansion, subshell or output to a file.
+// expansion, subshell, comment or redirection.
 func OnlyReads(script string) bool {
 	var words []string
 	var word []byte
@@ -76,7 +87,7 @@ func OnlyReads(script string) bool {
 			quote = 0
 		case quote == '\'':
 			word = append(word, c)
-		case c == '$' || c == '`' || quote == 0 && (c == '>' || c == '('):
+		case c == '$' || c == '`' || quote == 0 && strings.IndexByte("<>({#", c) >= 0:
 			return false
 		case c == '\\':
 			i++
@@ -90,12 +101,12 @@ func OnlyReads(script string) bool {
 				words, word = append(words, string(word)), word[:0]
 			}
 			if c != ' ' && c != '\t' && len(words) > 0 {
-				if !commandOnlyReads(words) {
+				if !CommandOnlyReads(words) {
 					return false
 				}
 				words = words[:0]
 			}
 		}
 	}
-	return quote == 0 && len(word) == 0 && script != "\n"
+	return quote == 0 && len(word) == 0 && strings.TrimSpace(script) != ""
 }
