@@ -16,11 +16,11 @@ var (
 	queued = regexp.MustCompile(`(?s)^\s*The user sent a new message while you were working:\n(.*?)(?:\n\n[^\n]*)?\s*$`)
 
 	// noticePrefixes start the user texts that no user wrote.
-	noticePrefixes = []string{"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_", "[Request interrupted by user"}
-	// madeUpPrefixes start the texts with which it repairs a history.
-	madeUpPrefixes = []string{
-		"No response requested.", "(no content)", "[Orphaned tool result removed", "[Tool call interrupted", "[Tool result missing",
+	noticePrefixes = []string{
+		"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_", "[Request interrupted by user", "(no content)", "[Orphaned tool result removed",
 	}
+	// madeUpPrefixes start the texts with which it repairs a history.
+	madeUpPrefixes = []string{"No response requested.", "(no content)", "[Tool call interrupted", "[Tool result missing"}
 )
 
 // dialect is how Claude Code words its requests.

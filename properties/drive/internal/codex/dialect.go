@@ -14,12 +14,16 @@ const compactPrompt = "Summarize the conversation."
 // boilerplate matches what Codex says about its environment, tools and settings. It wraps each such text in a tag.
 var boilerplate = regexp.MustCompile(`(?s)^<[a-z_]+( [^>]*)?>.*</[a-z_ ]+>$`)
 
+// imageTag matches the parts that it puts around an image.
+var imageTag = regexp.MustCompile(`(?m)\n?^</?image( name=[^>]*)?>$`)
+
 // dialect is how Codex words its requests.
 type dialect struct{}
 
 func (dialect) AsksForSummary(_, last string) bool { return last == compactPrompt }
 
 func (dialect) Sort(item mock.Item) []mock.Item {
+	item.Text = imageTag.ReplaceAllString(item.Text, "")
 	text := strings.TrimSpace(item.Text)
 	switch {
 	case item.Kind == events.Result:
@@ -29,6 +33,8 @@ func (dialect) Sort(item mock.Item) []mock.Item {
 		// The environment shares the message.
 		item.Kind = events.Instruction
 		item.Text, _, _ = strings.Cut(text, "\n<environment_context>")
+	case text == mock.Note:
+		item.Kind = events.Instruction
 	case strings.HasPrefix(text, "Another language model started to solve this problem"):
 		item.Kind = events.Summary
 	case item.Kind == events.Instruction && item.IDs() != nil:

@@ -199,9 +199,9 @@ func (t *Thread) NotLoaded(refusal string) {
 // RestoreCompared is the kind of event that sets a predicted restore beside the real one.
 const RestoreCompared events.Kind = "restore.compared"
 
-// Compared says what the logs' reader expected of a restore, and what the host did.
-func (t *Thread) Compared(expected, got string) {
-	t.emit(events.Event{Kind: RestoreCompared, OK: expected == got, Detail: "expected " + expected + ", got " + got})
+// Compared says how a restore differed from what the logs' reader expected. It is "" if it did not.
+func (t *Thread) Compared(difference string) {
+	t.emit(events.Event{Kind: RestoreCompared, OK: difference == "", Detail: difference})
 }
 
 func (t *Thread) emit(e events.Event) {

@@ -40,7 +40,7 @@ func (messages) parse(body []byte) (parsed, error) {
 func blockItem(role string, block part) Item {
 	switch block.Type {
 	case "tool_use":
-		return Item{Kind: events.Call, Call: block.ID, Name: block.Name, Text: canonical(block.Input)}
+		return Item{Kind: events.Call, Call: block.ID, Name: block.Name, Text: Canonical(block.Input)}
 	case "tool_result":
 		return Item{Kind: events.Result, Call: block.ToolUseID, Text: block.Content.words()}
 	case "thinking", "redacted_thinking":

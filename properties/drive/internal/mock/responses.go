@@ -57,7 +57,7 @@ func (in inputItem) items() []Item {
 	case in.CallID != "" && strings.HasSuffix(in.Type, "_output"):
 		return []Item{{Kind: events.Result, Call: in.CallID, Text: in.Output.words()}}
 	case in.CallID != "":
-		return []Item{{Kind: events.Call, Call: in.CallID, Name: in.Name, Text: canonical([]byte(cmp.Or(in.Arguments.words(), in.Input.words())))}}
+		return []Item{{Kind: events.Call, Call: in.CallID, Name: in.Name, Text: Canonical([]byte(cmp.Or(in.Arguments.words(), in.Input.words())))}}
 	case in.Role == "assistant":
 		var replies []Item
 		for _, block := range in.Content {

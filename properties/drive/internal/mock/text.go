@@ -13,6 +13,9 @@ const Instructions = "You are the agent under test."
 // Errand is the prompt that the model gives a subagent. A request that has it as a prompt is the subagent's.
 const Errand = "Look around the project and report back."
 
+// Note is the text of a message that a client adds outside any turn.
+const Note = "A note from a tool."
+
 // Every text that is followed from request to request carries its id in brackets, as a
 // mark: p for a prompt, r for a reply, t for reasoning, s for a summary and w for a new context window.
 var mark = regexp.MustCompile(`\[([prtsw]\d+)\]`)

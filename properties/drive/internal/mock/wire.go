@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -43,11 +44,16 @@ func (p part) isMedia() bool { return p.Source != nil || p.ImageURL != "" }
 // words returns the part's text, or a stand-in that changes whenever its data does.
 func (p part) words() string {
 	if p.isMedia() {
-		digest := sha256.Sum256([]byte(canonical(p.Source) + p.ImageURL))
+		digest := sha256.Sum256([]byte(Canonical(p.Source) + p.ImageURL))
 		return fmt.Sprintf("[image %x]", digest[:4])
 	}
 	return cmp.Or(p.Text, p.Encrypted)
 }
+
+var standIn = regexp.MustCompile(`\n?\[image [0-9a-f]{8}\]`)
+
+// WithoutImages returns the text of an item without the stand-ins for its images.
+func WithoutImages(text string) string { return standIn.ReplaceAllString(text, "") }
 
 // content is a list of parts. Any other JSON stands for one text part.
 type content []part
@@ -71,8 +77,8 @@ func (c content) words() string {
 	return strings.Join(all, "\n")
 }
 
-// canonical gives JSON that means the same one spelling. Anything else stays as it is.
-func canonical(value jsontext.Value) string {
+// Canonical gives JSON that means the same one spelling. Anything else stays as it is.
+func Canonical(value jsontext.Value) string {
 	value = value.Clone()
 	_ = value.Canonicalize()
 	return string(value)

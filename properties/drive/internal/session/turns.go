@@ -42,6 +42,9 @@ func (s *Session) turnUntil(h holding, plan turnPlan) error {
 	if plan.prompt != nil {
 		prompt = plan.prompt(prompt.Parts[0])
 	}
+	if s.predicted != nil {
+		s.predicted.next = mock.PromptText(mock.PromptsIn(prompt.Parts[0])[0])
+	}
 	s.Model.Play(mock.Script{Prompt: prompt.Parts[0], Moves: plan.moves, Hold: h.hold})
 	turn, err := s.client.Prompt(s.ctx, prompt)
 	if refusal, ok := errors.AsType[*agent.Refusal](err); ok {
@@ -221,5 +224,5 @@ func (s *Session) view() error {
 func (s *Session) inject(role string) error {
 	s.note("adds a %s message outside any turn", role)
 	s.changed()
-	return s.client.(agent.Editor).Inject(s.ctx, role, "A note from a tool.")
+	return s.client.(agent.Editor).Inject(s.ctx, role, mock.Note)
 }
