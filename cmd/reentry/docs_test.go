@@ -118,7 +118,7 @@ func TestTheOtherCommandsInTheDocsAreInACIScript(t *testing.T) {
 		for _, block := range fence.FindAllStringSubmatch(page, -1) {
 			for line := range strings.Lines(block[3]) {
 				command, comment, _ := strings.Cut(line, " #")
-				if filepath.Base(path) == "drive.md" && strings.HasPrefix(comment, " exit ") {
+				if (filepath.Base(path) == "drive.md" || filepath.Base(path) == "trim.md") && strings.HasPrefix(comment, " exit ") {
 					continue // .ci/agents takes these from the page itself.
 				}
 				if block[1] == "sh" && block[2] == "" && !strings.Contains(all.String(), strings.TrimSpace(command)) {

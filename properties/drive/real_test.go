@@ -91,6 +91,14 @@ func realAgents(t *testing.T) func(host, version string) string {
 	}
 }
 
+// skipIfTooNew is for the one release that .ci/agents leaves out where Node is old.
+func skipIfTooNew(t *testing.T, bin string) {
+	t.Helper()
+	if _, err := os.Stat(bin); err != nil && strings.Contains(bin, "pi-1.") {
+		t.Skip("this release needs Node 22.19")
+	}
+}
+
 func TestRealAgentsKeepToTheSandbox(t *testing.T) {
 	bin := realAgents(t)
 	const mark = "the-users-own"
@@ -103,7 +111,7 @@ func TestRealAgentsKeepToTheSandbox(t *testing.T) {
 	}
 	t.Setenv("TMPDIR", around)
 	outside := regexp.MustCompile(mark + `|[^"]*\.sock\b`)
-	for host, version := range map[string]string{"codex": "0.177.3", "claude": "2.1.358"} {
+	for host, version := range map[string]string{"codex": "0.177.3", "claude": "2.1.358", "pi": "0.73.1"} {
 		options := Options{Agent: Agent{Host: host, Bin: bin(host, version), Patience: 2 * time.Minute}, Judge: allRules(t)}
 		d, err := newDriver(t.Context(), options.Agent, options, []string{"tool"})
 		if err != nil {
@@ -129,6 +137,8 @@ func TestRealAgents(t *testing.T) {
 	bin := realAgents(t)
 	for _, c := range claims(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(c.path), ".replay.yaml")+"/"+c.version+c.mode, func(t *testing.T) {
+			t.Parallel()
+			skipIfTooNew(t, bin(c.host, c.version))
 			agent := Agent{Host: c.host, Bin: bin(c.host, c.version), UpgradeTo: bin(c.host, c.upgradedTo), Storage: c.mode, Patience: 2 * time.Minute}
 			report, err := Replay(t.Context(), Options{Agent: agent, Judge: allRules(t)}, c.path)
 			if err != nil || report.Doubts != nil {
