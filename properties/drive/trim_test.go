@@ -123,7 +123,7 @@ func TestATrimmerThatWasNotPutToTheTestIsNoPass(t *testing.T) {
 	for script, want := range map[string][]string{
 		"echo no such flag >&2; exit 4": {"failed (exit status 4)", "no such flag"},
 		"echo locked >&2; sleep 3600":   {"hangs", "locked"},
-		"echo nothing to do >&2":        {"changed no log", "nothing to do"},
+		"echo nothing to do >&2":        {"never changed a log", "nothing to do"},
 	} {
 		options := trimming(t, "sound", script)
 		if want[0] == "hangs" {

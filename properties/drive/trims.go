@@ -99,8 +99,8 @@ func (d *driver) concludeTrims() {
 	case t.ran == 0:
 		d.report.Doubt("the trim command never ran")
 	case t.rewrote == 0:
-		d.report.Doubt("the trim command changed no log in %d tries, so nothing of it was checked; %s", t.ran, t.lastWords)
+		d.report.Doubt("the trim command never changed a log (%d tried), so nothing of it was checked; %s", t.ran, t.lastWords)
 	default:
-		d.report.Remark("the trim command ran %d times: %d changed a log, and %d changed what the model gets", t.ran, t.rewrote, t.altered)
+		d.report.Remark("trims: %d in all, %d changed a log, %d changed what the model gets", t.ran, t.rewrote, t.altered)
 	}
 }

@@ -42,8 +42,9 @@ func (s *Session) turnUntil(h holding, plan turnPlan) error {
 	if plan.prompt != nil {
 		prompt = plan.prompt(prompt.Parts[0])
 	}
+	mark := mock.PromptsIn(prompt.Parts[0])[0]
 	if s.predicted != nil {
-		s.predicted.next = mock.PromptText(mock.PromptsIn(prompt.Parts[0])[0])
+		s.predicted.next = mock.PromptText(mark)
 	}
 	s.Model.Play(mock.Script{Prompt: prompt.Parts[0], Moves: plan.moves, Hold: h.hold})
 	turn, err := s.client.Prompt(s.ctx, prompt)
@@ -53,7 +54,11 @@ func (s *Session) turnUntil(h holding, plan turnPlan) error {
 	if err != nil {
 		return err
 	}
-	s.note("sends %s", mock.PromptsIn(prompt.Parts[0])[0])
+	if mark == id {
+		s.note("sends %s", id)
+	} else {
+		s.note("sends %s, with the text of %s", id, mark)
+	}
 	s.thread.Prompted(id, strings.Join(prompt.Parts, "\n"), turn)
 	s.running, s.live = inTurn, true
 	seen := s.observed
