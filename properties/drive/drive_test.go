@@ -156,7 +156,7 @@ func TestAnUnknownLoaderIsAFaultOfTheReader(t *testing.T) {
 	plan.Actions, plan.Runs, plan.KeepGoing = []string{"prompt"}, 2, true
 	report := mustSearch(t, only(prepare(t, "new-loader"), "kept-stays-kept", predictionRule), plan, checker.Fail)
 	want := []string{"kept-stays-kept: prompt prompt restart prompt", "reader-predicts-restore: prompt prompt restart prompt"}
-	if got := outline(report); !slices.Equal(got, want) || !strings.Contains(report.Findings[1].Message, "expected p1 p2, got p2") {
+	if got := outline(report); !slices.Equal(got, want) || !strings.Contains(report.Findings[1].Message, "expected p1 r1 p2 r2, got p2 r2") {
 		t.Errorf("got %q in %+v", got, report.Findings)
 	}
 }

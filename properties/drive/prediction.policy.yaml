@@ -19,5 +19,5 @@ tests:
     expect: []
   - name: it gets something else
     trace:
-      - {kind: restore.compared, detail: "expected p1, got p1 p2"}
+      - {kind: restore.compared, detail: "expected p1 r1, got p1 r1 p2 r2"}
     expect: [reader-predicts-restore]

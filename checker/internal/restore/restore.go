@@ -32,6 +32,7 @@ type Options struct {
 func Logs(paths []string, options Options) (*Report, error) {
 	inputs := logs.Find(paths)
 	defer inputs.Close()
+	inputs.PassOverBackups()
 	var threads []Restoration
 	report, err := Read(inputs, options, func(t *Thread) { threads = append(threads, t.conclude(options.Redact)) })
 	if err != nil {

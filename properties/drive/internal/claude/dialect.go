@@ -17,7 +17,8 @@ var (
 
 	// noticePrefixes start the user texts that no user wrote.
 	noticePrefixes = []string{
-		"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_", "[Request interrupted by user", "(no content)", "[Orphaned tool result removed",
+		"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_",
+		"[Image: source: ", "[Request interrupted by user", "(no content)", "[Orphaned tool result removed",
 	}
 	// madeUpPrefixes start the texts with which it repairs a history.
 	madeUpPrefixes = []string{"No response requested.", "(no content)", "[Tool call interrupted", "[Tool result missing"}

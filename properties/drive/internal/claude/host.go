@@ -29,6 +29,7 @@ func (adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	config := filepath.Join(box.Home, ".claude")
 	box.Setenv(config, "CLAUDE_CONFIG_DIR")
 	box.Setenv(c.ModelURL, "ANTHROPIC_BASE_URL")
+	box.Setenv("claude-sonnet-4-5", "ANTHROPIC_MODEL")
 	box.Setenv("dummy-key", "ANTHROPIC_API_KEY")
 	box.Setenv("1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_AUTOUPDATER")
 	if c.KeepContext {
@@ -51,10 +52,17 @@ func (adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	return filepath.Join(config, "projects"), sandbox.Files{"CLAUDE.md": []byte(agent.ProjectRules)}.Write(config)
 }
 
-var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
+var (
+	notInSlug  = regexp.MustCompile(`[^a-zA-Z0-9]`)
+	modelField = regexp.MustCompile(`"model":\s*"(claude-[^"\\]+)"`)
+)
 
 // Adopt takes only the session's own file, which is all that a resume reads.
 func (adapter) Adopt(box *sandbox.Box, thread sandbox.Thread) (sandbox.Files, string) {
+	// Reasoning is sent only to the model that wrote it.
+	if models := modelField.FindAllSubmatch(thread.Content(), -1); models != nil {
+		box.Setenv(string(models[len(models)-1][1]), "ANTHROPIC_MODEL")
+	}
 	id := thread.ID
 	if sandbox.ThreadOf(id+".jsonl") != id {
 		id = newUUID()
@@ -75,7 +83,7 @@ func (adapter) Open(ctx context.Context, box *sandbox.Box, bin string, target ag
 	c := &client{session: target.Thread}
 	args := []string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
-		"--model", "claude-sonnet-4-5", "--system-prompt", mock.Instructions,
+		"--system-prompt", mock.Instructions,
 		"--tools", "Read,Agent", "--permission-mode", "dontAsk", "--setting-sources", "user",
 	}
 	if target.Thread != "" {

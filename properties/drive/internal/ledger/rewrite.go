@@ -35,7 +35,9 @@ func (t *Thread) Rewritten(before, after stage.Loaded, undoes int) (changes []st
 		t.Turns[i].Cursor = ""
 	}
 	if undoes > 0 {
-		t.undoneBy("trim", undoes)
+		const process = "trim"
+		t.undoneBy(process, undoes)
+		t.emit(events.Event{Kind: events.ProcessExited, Process: process, OK: true})
 	}
 	if after.Refusal != "" {
 		return []string{"leaves a thread that does not load"}

@@ -16,6 +16,7 @@ func (messages) callPrefix() string { return "toolu_" }
 
 func (messages) parse(body []byte) (parsed, error) {
 	var request struct {
+		Model    string  `json:"model"`
 		System   content `json:"system"`
 		Messages []struct {
 			Role    string  `json:"role"`
@@ -23,15 +24,13 @@ func (messages) parse(body []byte) (parsed, error) {
 		} `json:"messages"`
 	}
 	err := json.Unmarshal(body, &request, lenient)
-	sent := parsed{system: request.System.words()}
+	sent := parsed{model: request.Model, system: request.System.words()}
 	for _, message := range request.Messages {
 		for i, block := range message.Content {
-			// Neighbouring prompts share a message, so each block of text counts as one, with the images after it.
-			if last := len(sent.items) - 1; block.isMedia() && i > 0 && sent.items[last].Kind == events.Prompt {
-				sent.items[last].Text += "\n" + block.words()
-				continue
-			}
-			sent.items = append(sent.items, blockItem(message.Role, block))
+			item := blockItem(message.Role, block)
+			// Neighbouring prompts share a message, and a host ends the earlier one with a newline.
+			item.continues = i > 0 && item.Kind == events.Prompt && !strings.HasSuffix(message.Content[i-1].Text, "\n")
+			sent.items = append(sent.items, item)
 		}
 	}
 	return sent, err
@@ -59,14 +58,15 @@ func kindOfRole(role string) events.ItemKind {
 	return events.Instruction
 }
 
-func (messages) write(w http.ResponseWriter, request Request, _ bool) error {
+func (messages) write(w http.ResponseWriter, request Request, sent parsed) error {
 	answer := request.Answer
 	if request.Kind == Compaction {
 		answer.Text = "<summary>" + answer.Text + "</summary>"
 	}
 	usage := object{"input_tokens": answer.Tokens, "output_tokens": 5}
+	// A host drops the reasoning of any other model than the one that it asks.
 	all := []object{{"type": "message_start", "message": object{
-		"id": "msg_" + answer.ID, "type": "message", "role": "assistant", "model": "mock", "content": []object{}, "usage": usage,
+		"id": "msg_" + answer.ID, "type": "message", "role": "assistant", "model": sent.model, "content": []object{}, "usage": usage,
 	}}}
 	index, stop := 0, "end_turn"
 	addBlock := func(block object, deltas ...object) {

@@ -87,13 +87,13 @@ type api interface {
 	parse(body []byte) (parsed, error)
 	// callPrefix is how the vendor's ids of tool calls start.
 	callPrefix() string
-	write(w http.ResponseWriter, request Request, opaque bool) error
+	write(w http.ResponseWriter, request Request, sent parsed) error
 }
 
 // parsed is what a request holds, whatever its format.
 type parsed struct {
-	system string
-	items  []Item
+	model, system string
+	items         []Item
 	// opaque asks for a summary, as an encrypted item instead of a reply.
 	opaque bool
 }
@@ -121,7 +121,7 @@ func (m *Model) handler(format api) http.HandlerFunc {
 			refuse(w, status, "The mock model was told to fail.")
 			return
 		}
-		_ = format.write(w, request, sent.opaque) // An agent that hung up is no fault of the mock.
+		_ = format.write(w, request, sent) // An agent that hung up is no fault of the mock.
 	}
 }
 
@@ -130,9 +130,7 @@ func (m *Model) record(r Request, sent parsed, callPrefix string) (Request, <-ch
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r.N, r.Time = len(m.requests)+1, time.Now().UTC()
-	for _, item := range sent.items {
-		r.Context = append(r.Context, m.dialect.Sort(item)...)
-	}
+	r.Context = conversationIn(sent.items, m.dialect)
 	r.Prompts, r.Summarised = PromptsIn(textOf(r.Context, events.Prompt)), m.sourcesOf(r.Context)
 
 	switch r.Kind = m.kindOf(&r, sent); r.Kind {

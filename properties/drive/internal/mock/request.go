@@ -77,6 +77,9 @@ type Item struct {
 	// Failed and Means are those of a call as the model made it. A request does not show them.
 	Failed bool
 	Means  events.Kind
+
+	// continues says that it is a further block of the item before it.
+	continues bool
 }
 
 // IDs returns the ids under which the item is followed from one request to the next.
@@ -126,4 +129,20 @@ type Dialect interface {
 	// Sort returns what an item of a request stands for, which is nothing if it is boilerplate.
 	// To the API alone, any user text is a prompt and any developer text an instruction.
 	Sort(Item) []Item
+}
+
+// conversationIn leaves out the host's boilerplate, and joins the blocks of each prompt.
+func conversationIn(sent []Item, dialect Dialect) (items []Item) {
+	inPrompt := false
+	for _, item := range sent {
+		sorted := dialect.Sort(item)
+		isPrompt := item.Kind == events.Prompt && len(sorted) == 1 && sorted[0].Kind == events.Prompt
+		if isPrompt && inPrompt && item.continues {
+			items[len(items)-1].Text += "\n" + sorted[0].Text
+		} else {
+			items = append(items, sorted...)
+		}
+		inPrompt = isPrompt
+	}
+	return items
 }

@@ -70,10 +70,10 @@ func (in inputItem) items() []Item {
 	return nil
 }
 
-func (a responses) write(w http.ResponseWriter, request Request, opaque bool) error {
+func (a responses) write(w http.ResponseWriter, request Request, sent parsed) error {
 	answer := request.Answer
 	output := outputOf(answer)
-	if opaque {
+	if sent.opaque {
 		output = []object{{"type": "compaction", "encrypted_content": answer.Text}}
 	}
 	if a.endpoint {

@@ -1,7 +1,6 @@
 package mock
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -39,21 +38,25 @@ type part struct {
 	ImageURL string         `json:"image_url"`
 }
 
-func (p part) isMedia() bool { return p.Source != nil || p.ImageURL != "" }
-
 // words returns the part's text, or a stand-in that changes whenever its data does.
 func (p part) words() string {
-	if p.isMedia() {
-		digest := sha256.Sum256([]byte(Canonical(p.Source) + p.ImageURL))
-		return fmt.Sprintf("[image %x]", digest[:4])
+	standIn := func(what, data string) string {
+		digest := sha256.Sum256([]byte(data))
+		return fmt.Sprintf("[%s %x]", what, digest[:4])
 	}
-	return cmp.Or(p.Text, p.Encrypted)
+	switch {
+	case p.Source != nil || p.ImageURL != "":
+		return standIn("image", Canonical(p.Source)+p.ImageURL)
+	case p.Encrypted != "":
+		return standIn("encrypted", p.Encrypted)
+	}
+	return p.Text
 }
 
-var standIn = regexp.MustCompile(`\n?\[image [0-9a-f]{8}\]`)
+var standIns = regexp.MustCompile(`\n?\[(image|encrypted) [0-9a-f]{8}\]`)
 
-// WithoutImages returns the text of an item without the stand-ins for its images.
-func WithoutImages(text string) string { return standIn.ReplaceAllString(text, "") }
+// Readable returns the text of an item without the stand-ins for its images and encrypted parts.
+func Readable(text string) string { return standIns.ReplaceAllString(text, "") }
 
 // content is a list of parts. Any other JSON stands for one text part.
 type content []part

@@ -55,14 +55,19 @@ func (adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 	}.Write(home(box))
 }
 
-var folderField = regexp.MustCompile(`"cwd"\s*:\s*"(?:[^"\\]|\\.)*"`)
+var (
+	folderField = regexp.MustCompile(`"cwd"\s*:\s*"(?:[^"\\]|\\.)*"`)
+	modelFields = regexp.MustCompile(`"api":\s*"[^"]*",\s*"provider":\s*"[^"]*",\s*"model":\s*"[^"]*"`)
+)
 
-// Adopt moves the session to the box's project, since pi opens none whose folder is gone.
+// Adopt moves the session to the box's project, since pi opens none whose folder is gone. It credits
+// the replies to the mock, since pi rewords the reasoning and the call ids of any other model.
 func (adapter) Adopt(box *sandbox.Box, thread sandbox.Thread) (sandbox.Files, string) {
 	const id = "00000000-0000-4000-8000-000000000000"
 	header, rest, _ := bytes.Cut(thread.Content(), []byte("\n"))
 	folder, _ := json.Marshal(box.Project) // Any string can be written.
 	header = folderField.ReplaceAllLiteral(header, append([]byte(`"cwd":`), folder...))
+	rest = modelFields.ReplaceAllLiteral(rest, []byte(`"api":"anthropic-messages","provider":"mock","model":"mock-model"`))
 	return sandbox.Files{"adopted/" + id + ".jsonl": fmt.Appendf(nil, "%s\n%s", header, rest)}, id
 }
 

@@ -107,5 +107,5 @@ func wording(item mock.Item) string {
 	if item.Kind == events.Call {
 		return mock.Canonical([]byte(item.Text))
 	}
-	return strings.Join(strings.Fields(mock.WithoutImages(item.Text)), " ")
+	return strings.Join(strings.Fields(mock.Readable(item.Text)), " ")
 }

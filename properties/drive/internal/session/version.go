@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +34,9 @@ func Identify(ctx context.Context, setup *Setup, bin string, otherBrands []strin
 	}
 	// Another host could take this one's arguments for a prompt, and wait for more.
 	foreign := slices.ContainsFunc(otherBrands, func(brand string) bool { return strings.Contains(output, brand) })
-	if build.Version = versionPattern.FindString(output); build.Version == "" || foreign {
+	// Older releases of pi print it on their standard error.
+	build.Version = versionPattern.FindString(cmp.Or(output, s.Box.Last().Stderr()))
+	if build.Version == "" || foreign {
 		return build, s.Box.Last().Errorf("is not %s: --version printed %.200q", setup.Host.Name, strings.TrimSpace(output))
 	}
 	s.build = build
