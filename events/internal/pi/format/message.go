@@ -113,6 +113,7 @@ type Block struct {
 	Type      string    `json:"type"`
 	Text      jsonl.Raw `json:"text"`
 	Thinking  jsonl.Raw `json:"thinking"`
+	Signature jsonl.Raw `json:"thinkingSignature"`
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Arguments jsonl.Raw `json:"arguments"`

@@ -77,7 +77,12 @@ func (r *Row) Text(part int) string {
 	if part >= len(blocks) {
 		return ""
 	}
-	return blocks[part].Text.Text() + blocks[part].Thinking.Text() + string(blocks[part].Arguments)
+	block := blocks[part]
+	if signature := block.Signature.Text(); signature != "" {
+		// An API may refuse reasoning whose signature has changed.
+		return block.Thinking.Text() + "\n" + signature
+	}
+	return block.Text.Text() + block.Thinking.Text() + string(block.Arguments)
 }
 
 // fileLists is what pi adds to every summary by itself.

@@ -35,6 +35,9 @@ func (dialect) AsksForSummary(_, last string) bool {
 
 // Sort leaves out the project's instructions with the other reminders. Claude Code sends them again if they are gone.
 func (dialect) Sort(item mock.Item) []mock.Item {
+	if item.Kind == events.Prompt && strings.HasPrefix(item.Text, "This session is being continued") {
+		item.Kind = events.Summary
+	}
 	var prompts []mock.Item
 	if item.Kind == events.Prompt || item.Kind == events.Result {
 		for _, match := range reminder.FindAllStringSubmatch(item.Text, -1) {
@@ -48,8 +51,6 @@ func (dialect) Sort(item mock.Item) []mock.Item {
 	switch {
 	case item.Kind == events.Instruction || item.Kind == events.Prompt && (item.Text == "" || slices.ContainsFunc(noticePrefixes, starts)):
 		return prompts
-	case item.Kind == events.Prompt && starts("This session is being continued"):
-		item.Kind = events.Summary
 	case slices.ContainsFunc(madeUpPrefixes, starts):
 		item.MadeUp = true
 	}

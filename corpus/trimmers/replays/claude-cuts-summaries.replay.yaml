@@ -1,0 +1,8 @@
+version: 1
+host: claude
+found-on: 2.1.358
+rule: rewrite-keeps-context
+steps:
+  - auto-compact(next-turn)
+  - prompt
+  - trim
