@@ -1,20 +1,20 @@
 version: 1
 design: conversation
 description: >
-  What Codex, Claude Code and pi do to prompts and summaries when nothing goes wrong: they record, compact and undo, and a restart changes nothing.
+  What Codex, Claude Code and pi do to prompts and summaries when nothing goes wrong: they record, compact, switch and undo, and a restart changes nothing.
   It is made for `check --design`. Items are numbered in the order in which they are recorded.
 use: [undone-stays-undone, kept-stays-kept]
 
 params:
-  items: 4  # The most prompts and summaries. For logs, raise it at will.
+  items: 4  # The most prompts, summaries and switches. For logs, raise it at will.
 
-names: [summary, summarised, lifts, lifts_quietly, keeps]
+names: [summary, summarised, switched, lifts, lifts_quietly, keeps]
 
 state:
   count: 0
   branch: {type: list(int), init: []}                   # All that was not undone.
   context: {type: list(int), init: []}                  # What the model gets of it.
-  compacted: {type: "map(int, list(int))", init: {}}    # For each summary on the branch, the context that it began.
+  compacted: {type: "map(int, list(int))", init: {}}    # For each summary or switch on the branch, the context that it began.
 
 define:
   prompts_in(some, summaries): some.filter(i, !(i in summaries))
@@ -51,6 +51,15 @@ actions:
       - {kind: item.left, each: {i: "summaries_in(previous.context, compacted)"}, id: string(i), item: summary, reason: summarised}
       - {kind: history.left, each: {i: "behind(previous.context, compacted)"}, when: "!(i in context)", id: string(i), reason: summarised}
       - {kind: item.recorded, id: string(count), item: summary}
+
+  - name: switch
+    description: Codex can start a new window with no summary.
+    when: count < items && context != []
+    do: [count = count + 1, "branch = branch + [count]", "context = []", "compacted[count] = []"]
+    emit:
+      - {kind: context.switched}
+      - {kind: history.left, each: {i: "prompts_in(previous.context, compacted)"}, id: string(i), reason: switched}
+      - {kind: item.left, each: {i: "summaries_in(previous.context, compacted)"}, id: string(i), item: summary, reason: switched}
 
   - name: undo
     description: >
