@@ -8,7 +8,7 @@ use: [undone-stays-undone, kept-stays-kept]
 params:
   items: 4  # The most prompts, summaries and switches. For logs, raise it at will.
 
-names: [summary, summarised, switched, lifts, lifts_quietly, keeps]
+names: [summary, summarised, switched, lifts, lifts_more, lifts_quietly, keeps]
 
 state:
   count: 0
@@ -38,7 +38,7 @@ actions:
     each:
       kept: lists.range(size(prompts_in(context, compacted)) + 1)
       summary_last: "kept == 0 ? [false] : [false, true]"
-    when: count < items && context != []
+    when: count < items
     do:
       - count = count + 1
       - branch = branch + [count]
@@ -64,12 +64,15 @@ actions:
   - name: undo
     description: >
       The user goes back to before a prompt. That lifts the compactions since, and what they replaced comes back.
-      But Claude Code keeps a summary that stands in front of the prompt, and does not say that the undone prompts under a lifted one are gone.
+      Codex may lift one that opened the prompt's turn as well.
+      Claude Code keeps a summary that stands in front of the prompt, and does not say that the undone prompts under a lifted one are gone.
     each:
       p: prompts_in(branch, compacted)
-      way: "[lifts] + (!(p in context) ? [lifts_quietly] : context[0] in compacted && context[0] > p ? [keeps] : [])"
+      way: >
+        [lifts] + (p - 1 in compacted ? [lifts_more] : [])
+        + (!(p in context) ? [lifts_quietly] : context[0] in compacted && context[0] > p ? [keeps] : [])
     do:
-      - branch = branch.filter(i, i < p || way == keeps && i in compacted)
+      - "branch = branch.filter(i, i < (way == lifts_more ? p - 1 : p) || way == keeps && i in compacted)"
       - compacted = compacted.transformMap(s, began, s in branch, began.filter(i, i in branch))
       - context = rebuilt
     emit:
@@ -78,7 +81,7 @@ actions:
       - {kind: history.left, each: {i: "in_front(previous.context, previous.compacted)"}, when: i >= p, id: string(i)}
       - {kind: item.left, each: {i: "summaries_in(previous.context, previous.compacted)"}, when: "!(i in context)", id: string(i), item: summary}
       - {kind: history.left, each: {i: "behind(previous.context, previous.compacted)"}, when: i >= p, id: string(i)}
-      - {kind: history.left, each: {i: "prompts_in(previous.branch, previous.compacted)"}, when: way == lifts && i >= p && !(i in previous.context), id: string(i)}
+      - {kind: history.left, each: {i: "prompts_in(previous.branch, previous.compacted)"}, when: way != lifts_quietly && i >= p && !(i in previous.context), id: string(i)}
       - {kind: history.entered, each: {i: "in_front(context, compacted)"}, when: "!(i in previous.context)", id: string(i)}
       - {kind: item.entered, each: {i: "summaries_in(context, compacted)"}, when: "!(i in previous.context)", id: string(i), item: summary}
       - {kind: history.entered, each: {i: "behind(context, compacted)"}, when: "!(i in previous.context)", id: string(i)}
@@ -92,4 +95,4 @@ done: count == items
 tests:
   - name: nothing is lost, and nothing comes back
     expect: []
-    states: 259
+    states: 330
