@@ -95,4 +95,4 @@ done: count == items
 tests:
   - name: nothing is lost, and nothing comes back
     expect: []
-    states: 330
+    states: 507
