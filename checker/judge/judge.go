@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -47,7 +46,7 @@ type Options struct {
 	// Explain has the monitor note what each event changed.
 	Explain bool
 	// Long lets the judge move what it remembers to a temporary file. Such a judge
-	// must be closed, and cannot Try.
+	// must be closed.
 	Long bool
 }
 
@@ -60,6 +59,8 @@ type Judge struct {
 	program *monitor.Program
 	state   *monitor.State
 	seen    occurrences
+	// trial takes the steps that are only tried, so that they count as no triggers.
+	trial *monitor.Monitor
 }
 
 // New returns a judge at the start of a trace.
@@ -76,7 +77,7 @@ func New(program *monitor.Program, options Options) *Judge {
 // findings that it causes. If an expression fails, the other rules still run.
 func (j *Judge) Step(event *events.Event) ([]verdict.Finding, error) {
 	violations, err := j.Monitor.Step(j.state, j.Measured(event))
-	return j.seen.findings(violations), err
+	return j.seen.findings(violations, nil), err
 }
 
 // Measured returns the event as the rules see it: with the digest and length of its
@@ -91,27 +92,32 @@ func (j *Judge) Measured(event *events.Event) *events.Event {
 }
 
 // Try returns the findings that the events would cause if they came next, and
-// leaves the judge as it was. Its cost grows with what the rules remember.
+// leaves the judge as it was.
 func (j *Judge) Try(next ...events.Event) (findings []verdict.Finding, err error) {
-	trial := New(j.program, Options{Redact: j.Monitor.Redact})
-	trial.state, trial.seen = j.state.Clone(), maps.Clone(j.seen)
-	for i := range next {
-		found, failure := trial.Step(&next[i])
-		findings, err = append(findings, found...), errors.Join(err, failure)
+	if j.trial == nil {
+		j.trial = j.program.Monitor()
+		j.trial.Redact = j.Monitor.Redact
 	}
-	return findings, err
+	var violations []monitor.Violation
+	j.state.Trial(func() {
+		for i := range next {
+			found, failure := j.trial.Step(j.state, j.Measured(&next[i]))
+			violations, err = append(violations, found...), errors.Join(err, failure)
+		}
+	})
+	return occurrences{}.findings(violations, j.seen), err
 }
 
 // Open returns a finding for each obligation that is still open, with the severity
 // of its rule. It leaves the judge as it was.
 func (j *Judge) Open() []verdict.Finding {
-	return maps.Clone(j.seen).findings(j.Monitor.Open(j.state))
+	return occurrences{}.findings(j.Monitor.Open(j.state), j.seen)
 }
 
 // Adopt gives a rule and a fingerprint to a finding that was made elsewhere, about an event. A thread may have one of each rule.
 func Adopt(finding verdict.Finding, rule *policy.Rule, about *events.Event) verdict.Finding {
 	finding.Rule, finding.Severity = rule.ID, verdict.Severity(rule.Severity)
-	finding.Fingerprint = occurrences{}.fingerprint(rule.ID, about.Thread, monitor.Subject(about))
+	finding.Fingerprint = occurrences{}.fingerprint(rule.ID, about.Thread, monitor.Subject(about), nil)
 	return finding
 }
 
@@ -127,21 +133,22 @@ func (j *Judge) Close() { j.state.Close() }
 // occurrences counts findings by what they are about, so that two alike get different fingerprints.
 type occurrences map[[sha256.Size]byte]int
 
-func (o occurrences) findings(violations []monitor.Violation) []verdict.Finding {
+// findings counts the violations in o, on top of those in earlier.
+func (o occurrences) findings(violations []monitor.Violation, earlier occurrences) []verdict.Finding {
 	var findings []verdict.Finding
 	for _, v := range violations {
 		finding := Finding(v)
-		finding.Fingerprint = o.fingerprint(v.Rule.ID, v.Thread, v.Subject)
+		finding.Fingerprint = o.fingerprint(v.Rule.ID, v.Thread, v.Subject, earlier)
 		findings = append(findings, finding)
 	}
 	return findings
 }
 
 // fingerprint leaves out files and lines, which change when a log moves or grows.
-func (o occurrences) fingerprint(rule, thread, subject string) string {
+func (o occurrences) fingerprint(rule, thread, subject string, earlier occurrences) string {
 	about := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rule, thread, subject))
 	o[about]++
-	sum := sha256.Sum256(fmt.Append(about[:], o[about]))
+	sum := sha256.Sum256(fmt.Append(about[:], earlier[about]+o[about]))
 	return hex.EncodeToString(sum[:12])
 }
 

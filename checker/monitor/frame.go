@@ -137,7 +137,7 @@ func (m *Monitor) update(u *update) {
 	if value.Equal(u.fact.zero) != types.True {
 		r.current.value = value
 	}
-	m.fail(m.memory(u.fact.Shared).registers.ensure(u.fact.index).put(r.key, r.current, m.state.archive))
+	m.fail(m.state.write(m.memory(u.fact.Shared), u.fact.index, r.key, r.current))
 	m.explainRegister(u.fact, r)
 }
 

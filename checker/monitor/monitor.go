@@ -43,6 +43,9 @@ func (p *Program) Monitor() *Monitor {
 func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	state.events++
 	m.Changes = nil
+	if state.journal != nil {
+		state.journal.keepThread(state, event.Thread, event.Task)
+	}
 	t := state.thread(event.Thread)
 	if event.Kind == events.ThreadStarted {
 		t.start(event, m.program)
@@ -164,13 +167,16 @@ func (m *Monitor) oblige(c *check, key string, past, next sentence.Obligation) {
 	if next == sentence.Open {
 		entry.opener = &numbered{Event: *m.event, number: m.number}
 	}
-	m.memory(c.shared).obligations.ensure(c.index).set(c, key, entry)
+	m.state.change(m.memory(c.shared), c, key).set(c, key, entry)
 	m.explainObligation(c, key, past, next)
 }
 
 // expire fails the obligations of a check whose time has run out.
 func (m *Monitor) expire(c *check) []Violation {
-	keys := m.owed(c).overdue(m.event.Time)
+	if m.owed(c) == nil {
+		return nil
+	}
+	keys := m.state.change(m.memory(c.shared), c, "").overdue(m.event.Time)
 	violations := m.overrun(c, keys)
 	for _, key := range keys {
 		next := sentence.Idle
@@ -189,7 +195,7 @@ func (m *Monitor) sweep(c *check) []Violation {
 		return nil
 	}
 	violations := m.overrun(c, owed.open())
-	*owed = obligations{}
+	*m.state.change(m.memory(c.shared), c, "") = obligations{}
 	return violations
 }
 

@@ -68,7 +68,7 @@ func (o *obligations) set(c *check, key string, entry obligation) {
 // overdue returns the keys of the open obligations whose deadline lies before now, and forgets those deadlines.
 func (o *obligations) overdue(now time.Time) []string {
 	var keys []string
-	for o != nil && len(o.deadlines) > 0 {
+	for len(o.deadlines) > 0 {
 		first := o.deadlines[0]
 		if o.byKey[first.key].opener == first.opener {
 			if !now.After(first.at) {

@@ -91,7 +91,7 @@ func (r *register) sorted() iter.Seq2[string, cell] {
 func (r *register) clone() register {
 	clone := *r
 	if r.others != nil {
-		clone.others = &moreCells{cells: maps.Clone(r.others.cells)}
+		clone.others = &moreCells{maps.Clone(r.others.cells), r.others.archived, r.others.stuck}
 	}
 	return clone
 }

@@ -19,6 +19,8 @@ type State struct {
 	latest  *thread
 	events  int
 	archive *archive
+	// journal is set during a Trial.
+	journal *journal
 }
 
 // thread is what is remembered of one thread.
@@ -43,6 +45,23 @@ func (s *State) Close() { s.archive.close() }
 
 // Threads returns the names of the threads seen, sorted.
 func (s *State) Threads() []string { return slices.Sorted(maps.Keys(s.threads)) }
+
+// write stores a cell. A trial moves none to the archive, which could not be taken back.
+func (s *State) write(m *memory, index int, key string, c cell) error {
+	if s.journal == nil {
+		return m.registers.ensure(index).put(key, c, s.archive)
+	}
+	s.journal.keepCell(m, index, key)
+	return m.registers.ensure(index).put(key, c, nil)
+}
+
+// change returns the obligations of a check, for a change to one key or to their list as a whole.
+func (s *State) change(m *memory, c *check, key string) *obligations {
+	if s.journal != nil {
+		s.journal.keepObligation(m, c.index, key)
+	}
+	return m.obligations.ensure(c.index)
+}
 
 func (s *State) thread(name string) *thread {
 	if s.latest != nil && s.latest.name == name {

@@ -32,6 +32,7 @@ reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 		flags.StringVar(&c.design, "design", "", "also ask whether each thread is a behaviour of this `DESIGN`: a file, or builtin:NAME")
 		c.set = pairsFlag(flags, "set", "set a parameter of the design, as `NAME=VALUE` (repeatable)")
 		flags.IntVar(&c.options.MaxDesignStates, "max-states", checker.DefaultMaxDesignStates, "try at most `N` states of the design to explain one event")
+		flags.BoolVar(&c.following, "follow", false, "go on until interrupted, and report each finding once as the logs grow and appear")
 		shardFlag(flags, &c.options.Shard, "check only part `I/N` of the threads")
 		offer(flags, "explain", builtin.IDs)
 		return c.run
@@ -39,6 +40,7 @@ reentry check --baseline baseline.jsonl --report sarif=reentry.sarif logs`,
 }
 
 type check struct {
+	following bool
 	*judging
 	explain, design string
 	set             map[string]string
@@ -50,6 +52,9 @@ func (c *check) run(paths []string) (status, error) {
 	}
 	if err := c.prepare(); err != nil {
 		return unusable, err
+	}
+	if c.following {
+		return c.follow(paths)
 	}
 	document := report.Document{FailOn: c.options.FailOn, Redact: c.options.Redact, Inputs: paths}
 	if c.output.wants("html") {

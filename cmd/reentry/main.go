@@ -33,6 +33,8 @@ type command struct {
 	words []string
 	// bind declares the flags, and returns what runs once they are parsed.
 	bind func(*pflag.FlagSet) action
+	// misused, if set, deals with flags that cannot be parsed.
+	misused func(args []string, mistake error) (status, error)
 }
 
 // action runs a command on its arguments. An error makes the status unusable.
@@ -50,6 +52,7 @@ func commands() []command {
 		diffCommand,
 		traceCommand,
 		recordCommand,
+		guardCommand,
 
 		fuzzCommand,
 		verifyCommand,
@@ -135,6 +138,8 @@ func (c command) run(args []string) (status, error) {
 	case errors.Is(err, pflag.ErrHelp):
 		fmt.Print(c.help(flags))
 		return holds, nil
+	case err != nil && c.misused != nil:
+		return c.misused(args, usageError{explainFlagError(flags, err)})
 	case err != nil:
 		return unusable, usageError{explainFlagError(flags, err)}
 	}

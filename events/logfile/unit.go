@@ -57,3 +57,7 @@ func (Discard) Warn(string, int, string) {}
 
 // Ignore implements Sink.
 func (Discard) Ignore(string) {}
+
+// Unfinished goes in the Detail of a forecast whose cause the host's next lines may take
+// away. Those who judge a running agent wait for these lines.
+const Unfinished = "(if the session is still being written, check again)"

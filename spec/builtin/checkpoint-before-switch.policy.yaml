@@ -19,6 +19,7 @@ rules:
       A context is replaced only after a checkpoint of it was saved, or a declared fallback exists.
       A switch keeps no summary, so without a checkpoint the successor starts with nothing.
       Make the switch wait for a successful write, and fall back to an ordinary compaction when there is none.
+    remedy: First save a checkpoint of your work, such as in your notes, see that the write succeeded, and then ask for the new context again.
     invariant: switch implies previous.saved || fallback
     needs: [context.switched, checkpoint.saved]
     evidence: [save_failed]

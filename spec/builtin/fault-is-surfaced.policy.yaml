@@ -11,6 +11,7 @@ rules:
       After a failed restore the host falls back or says so before it acts or finishes. A retry that works is enough too.
       A turn that ends normally after a failed restore looks like success to the user.
       End such a turn with an error, or take a fallback and record that you did.
+    remedy: First read the checkpoint again. If that fails too, end your turn and tell the user that it is lost.
     invariant: restore_failed implies handled before resume
     needs: [checkpoint.restored]
     message: restoring the checkpoint failed, and the agent ${event.kind == "tool.call"?"acted":"finished its turn"} without saying so

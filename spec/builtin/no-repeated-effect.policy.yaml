@@ -26,6 +26,7 @@ rules:
       An action marked as completed, by its id, is not done again after a boundary: a switch, a compaction or a restart.
       Calls that merely look alike are not compared, since real work repeats them all the time.
       Carry the ids of completed actions in the checkpoint, or make each action idempotent under its id.
+    remedy: This action is done already. Go on with the next one.
     invariant: event.kind == "tool.call" && event.effect && completed implies boundaries < completed_before_boundary
     needs: [action.completed]
     evidence: [completed, boundaries]

@@ -17,6 +17,7 @@ rules:
       After a switch, the successor reads its checkpoint before it acts or finishes. A saved checkpoint is not yet continuity,
       and a hint that one exists is not a read. Taking the declared fallback, or going back to the old context, counts as re-entry.
       Have the host load the checkpoint itself, or refuse tool calls with effects until the model has read it.
+    remedy: First read the checkpoint that you saved, such as your notes, and then make this call again. If you cannot read it, end your turn and tell the user.
     invariant: checkpoint_exists implies successor_reentered before resume
     needs: [context.switched, checkpoint.restored]
     message: the new context ${event.kind == "tool.call"?"acted":"finished its turn"} without reading the checkpoint that was saved for it

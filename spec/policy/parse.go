@@ -16,7 +16,7 @@ var (
 	FileKeys  = []string{"version", "scope", "kinds", "params", "facts", "rules", "tests"}
 	FactKeys  = []string{"key", "from", "until", "value", "count", "label", "scope"}
 	CheckKeys = []string{"invariant", "message", "label", "per", "sweep", "trigger", "evidence", "needs"}
-	RuleKeys  = append([]string{"id", "severity", "description", "checks"}, CheckKeys...)
+	RuleKeys  = append([]string{"id", "severity", "description", "remedy", "checks"}, CheckKeys...)
 	TestKeys  = []string{"name", "trace", "expect"}
 )
 

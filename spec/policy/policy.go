@@ -2,6 +2,7 @@
 package policy
 
 import (
+	"slices"
 	"time"
 
 	"github.com/google/cel-go/cel"
@@ -78,7 +79,23 @@ type Rule struct {
 	ID          string
 	Severity    string
 	Description string
-	Checks      []*Check
+	// Remedy tells an agent what to do first, when a guard refuses its call.
+	Remedy string
+	Checks []*Check
+}
+
+// Remembers reports whether the rule's verdict on an event can depend on earlier ones.
+func (r *Rule) Remembers() bool {
+	return slices.ContainsFunc(r.Checks, func(c *Check) bool {
+		return c.Form.Remembers() || r.Policy.readsRegister(c.A) || r.Policy.readsRegister(c.B)
+	})
+}
+
+func (p *Policy) readsRegister(e *expr.Expr) bool {
+	return e != nil && slices.ContainsFunc(e.Reads, func(name string) bool {
+		fact := p.Inputs[name].Fact
+		return fact != nil && (fact.From != nil || p.readsRegister(fact.Expr))
+	})
 }
 
 // Check is one invariant of a rule.

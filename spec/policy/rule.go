@@ -49,7 +49,7 @@ func (p *parser) rules(list source.Node) {
 		id := fields.Require("id")
 		rule := &Rule{
 			Policy: p.policy, Position: item.Position, ID: RuleID(id), Severity: Severity(fields.Get("severity")),
-			Description: strings.TrimSpace(fields.Get("description").String()),
+			Description: strings.TrimSpace(fields.Get("description").String()), Remedy: strings.TrimSpace(fields.Get("remedy").String()),
 		}
 		if line, repeated := lines[rule.ID]; repeated && id.Present() {
 			id.Failf("the rule %q is already defined on line %d", rule.ID, line).WithHint("list several invariants under checks:")

@@ -122,6 +122,16 @@ func Made(sources []Source, files int, problems, warnings []verdict.Problem, opt
 	return run.judgeAll(units, total), nil
 }
 
+// Growing judges units whose logs will go on, so an obligation that is still open is no finding.
+func Growing(units []logfile.Unit, options Options) (*verdict.Report, error) {
+	run, err := newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	run.growing = true
+	return run.judgeAll(slices.DeleteFunc(units, options.Shard.leavesOut), run.newTally()), nil
+}
+
 // run is one check in progress.
 type run struct {
 	options Options
@@ -131,7 +141,8 @@ type run struct {
 	// accepted counts the entries of the baseline, by fingerprint.
 	accepted map[string]int
 	// halted is set once an expression has gone over its limit, since it would at every event.
-	halted atomic.Bool
+	halted  atomic.Bool
+	growing bool
 }
 
 func newRun(options Options) (*run, error) {

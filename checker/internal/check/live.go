@@ -39,7 +39,6 @@ func (j *Judge) Step(event events.Event) (findings []verdict.Finding, err error)
 }
 
 // Try returns what Step would return for the events, and leaves the Judge as it was.
-// It copies what the rules remember, so it costs more than Step.
 func (j *Judge) Try(next ...events.Event) ([]verdict.Finding, error) {
 	findings, err := j.sink.judge.Try(next...)
 	return j.unaccepted(findings), err

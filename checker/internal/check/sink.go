@@ -143,6 +143,9 @@ func (s *sink) endTrace() {
 	}
 	// The log may go on, so an open obligation is no more than a note.
 	for _, finding := range s.judge.Open() {
+		if s.run.growing {
+			break
+		}
 		finding.Severity, finding.Message = verdict.Note, finding.Message+" (still open at the end of the log)"
 		s.keep(finding)
 	}
