@@ -23,6 +23,13 @@ var mistakes = []struct{ text, want, hint string }{
 	{oneRule + "event.type == 'x'", `p.yaml:3:22: event has no field "type"`, `"kind"`},
 	{oneRule + "context.compacted implies false", `p.yaml:3:16: context.compacted is a kind`, `event.kind == "context.compacted"`},
 	{oneRule + "event.text.matches('(prod')", `p.yaml:3:35: not a valid regular expression`, "RE2"},
+	{oneRule + "if event.ok then event.effect", `p.yaml:3:16: there is no "if … then"`, "A implies B"},
+	{oneRule + "event.ok then event.effect", `p.yaml:3:25: there is no "if … then"`, "A implies B"},
+	{oneRule + "eventually event.ok", `p.yaml:3:16: eventually needs a cause`, "true implies eventually B"},
+	{oneRule + "event.ok implies event.effect within 30", `p.yaml:3:`, "30s"},
+	{oneRule + "event.ok within 30s", `p.yaml:3:`, "A implies B within 30s"},
+	{"scope: tsak\n" + oneRule + "event.ok", `p.yaml:1:8: unknown scope`, `"task"`},
+	{"facts: {f: {from: event.ok}}\n" + oneRule + "f[event.id]", `p.yaml:4:`, "a register that has a key"},
 	{oneRule + "event.ok implies", `p.yaml:3:`, ""},
 	{oneRule + "event.ok before event.effect implies true", `p.yaml:3:`, ""},
 	{oneRule + "!event.ok", `p.yaml:3:16:`, "quot"},
@@ -59,12 +66,13 @@ func TestAFileOverTheLimitIsRefused(t *testing.T) {
 
 func TestSentencesSplitOnlyAtTheTopLevel(t *testing.T) {
 	for invariant, want := range map[string]sentence.Form{
-		`event.text == "a implies b before c"`:                    sentence.Always,
-		`event.attrs.before == 1 implies event.text != 'implies'`: sentence.Implies,
-		`event.attrs.leads == event.attrs.to leads to event.ok`:   sentence.Eventually,
-		`event.ok before event.effect`:                            sentence.Before,
-		`event.ok implies(event.effect)before event.ok`:           sentence.ImpliesBefore,
-		`event.ok implies eventually event.effect // before it`:   sentence.Eventually,
+		`event.text == "a implies b before c"`:                          sentence.Always,
+		`event.attrs.before == 1 implies event.text != 'implies'`:       sentence.Implies,
+		`event.attrs.leads == event.attrs.to leads to event.ok`:         sentence.Eventually,
+		`event.attrs.within == 1 implies event.ok within 1m30s // soon`: sentence.Within,
+		`event.ok before event.effect`:                                  sentence.Before,
+		`event.ok implies(event.effect)before event.ok`:                 sentence.ImpliesBefore,
+		`event.ok implies eventually event.effect // before it`:         sentence.Eventually,
 	} {
 		p, err := policy.Parse("p.yaml", []byte(oneRule+"|\n      "+invariant), nil)
 		if err != nil || p.Rules[0].Checks[0].Form != want {
