@@ -125,7 +125,7 @@ func Adopt(finding verdict.Finding, rule *policy.Rule, about *events.Event) verd
 func (j *Judge) Undecided() map[string]monitor.Gap { return j.program.Undecided(j.state) }
 
 // Threads counts the threads so far.
-func (j *Judge) Threads() int { return len(j.state.Threads()) }
+func (j *Judge) Threads() int { return j.state.ThreadCount() }
 
 // Close frees what a long judge holds outside memory.
 func (j *Judge) Close() { j.state.Close() }

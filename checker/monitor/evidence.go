@@ -44,7 +44,7 @@ func (m *Monitor) mark() *mark {
 
 func (m *Monitor) markOf(event *events.Event, number int) *mark {
 	excerpt := event.Name
-	if excerpt == "" && !m.Redact && isQuoted(event) {
+	if excerpt == "" && event.Text != "" && !m.Redact && isQuoted(event) {
 		excerpt = Excerpt(event.Text)
 	}
 	return &mark{origin: m.originOf(event), excerpt: excerpt, line: uint32(event.Line), number: uint32(number)}

@@ -130,7 +130,7 @@ func (m *Monitor) update(u *update) {
 	}
 	unchanged := value.Equal(u.fact.valueIn(r.previous)) == types.True
 	// An `until` that finds nothing to clear still explains why the fact is false.
-	if unchanged && (from || r.previous.cause != nil) {
+	if unchanged && (from || r.previous.cause != nil || !u.fact.cited) {
 		return
 	}
 	r.current, r.changed = cell{cause: m.mark()}, !unchanged

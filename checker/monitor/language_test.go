@@ -187,3 +187,24 @@ func TestWhatTheLogsNeverGiveLeavesARuleUndecided(t *testing.T) {
 		}
 	}
 }
+
+func TestAStateOfManyThreadsJudgesEachAsOneAlone(t *testing.T) {
+	program := link(t, everyForm+"  - {id: e, invariant: valued == event.id leads to plain}\n")
+	crowded := monitor.NewLongState()
+	defer crowded.Close()
+	m, runs := program.Monitor(), 0
+	for i := range 5000 {
+		violations(t, m, crowded, []events.Event{{Kind: events.ThreadStarted, Thread: fmt.Sprint(i)}})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		trace, alone := drawTimedTrace(t), new(monitor.State)
+		runs++
+		for i := range trace {
+			trace[i].Thread = fmt.Sprint(trace[i].Thread, runs)
+		}
+		got, want := violations(t, m, crowded, trace), violations(t, m, alone, trace)
+		if !slices.Equal(linesOf(got), linesOf(want)) {
+			t.Fatalf("violated at %v, want %v", linesOf(got), linesOf(want))
+		}
+	})
+}

@@ -10,10 +10,12 @@ import (
 type memory struct {
 	registers   sparse[register]
 	obligations sparse[obligations]
+	// packed, if set, holds them in place of the two.
+	packed *packed
 }
 
 func (m *memory) clone() *memory {
-	return &memory{m.registers.clone((*register).clone), m.obligations.clone((*obligations).clone)}
+	return &memory{registers: m.registers.clone((*register).clone), obligations: m.obligations.clone((*obligations).clone), packed: m.packed}
 }
 
 // adopt moves into a task's memory what a thread would have shared with it.

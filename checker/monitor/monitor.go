@@ -24,7 +24,9 @@ type Monitor struct {
 	Explain bool
 	Changes []Change
 
-	plans   map[events.Kind]*plan
+	plans map[events.Kind]*plan
+	// recent holds plans by a crude hash of their kind, which costs less than the map.
+	recent  [64]*plan
 	origins []unique.Handle[origin]
 	frame
 }
@@ -83,6 +85,13 @@ func (m *Monitor) Understood() bool { return m.plan.kind != "" }
 
 func (m *Monitor) planFor(kind events.Kind) *plan {
 	const mostCached = 1024
+	if kind == "" {
+		return m.program.planFor(kind)
+	}
+	recent := &m.recent[(len(kind)*7+int(kind[0])+int(kind[len(kind)-1])*3)%len(m.recent)]
+	if *recent != nil && (*recent).kind == kind {
+		return *recent
+	}
 	p := m.plans[kind]
 	if p == nil {
 		p = m.program.planFor(kind)
@@ -90,6 +99,7 @@ func (m *Monitor) planFor(kind events.Kind) *plan {
 			m.plans[kind] = p
 		}
 	}
+	*recent = p
 	return p
 }
 
@@ -214,18 +224,24 @@ func (m *Monitor) overrun(c *check, keys []string) []Violation {
 	return violations
 }
 
+// awaits reports whether an open obligation of the check is worth telling at the end of a trace.
+func (c *check) awaits() bool { return c.Form == sentence.Eventually || c.Form == sentence.Within }
+
 // Open returns the obligations that state leaves open, and that a later event may yet meet.
 func (m *Monitor) Open(state *State) []Violation {
+	if !slices.ContainsFunc(m.program.checks, (*check).awaits) {
+		return nil
+	}
 	var violations []Violation
 	add := func(holder *memory) {
 		for index, owed := range holder.obligations.all() {
-			if c := m.program.checks[index]; c.Form == sentence.Eventually || c.Form == sentence.Within {
+			if c := m.program.checks[index]; c.awaits() {
 				violations = append(violations, m.describeOpen(state, c, holder, owed.open())...)
 			}
 		}
 	}
 	for _, name := range state.Threads() {
-		add(&state.threads[name].own)
+		add(&state.thread(name).own)
 	}
 	for _, name := range slices.Sorted(maps.Keys(state.tasks)) {
 		add(state.tasks[name])
@@ -244,7 +260,9 @@ func (m *Monitor) describeOpen(state *State, c *check, holder *memory, keys []st
 	violations := make([]Violation, len(keys))
 	for i, key := range keys {
 		opener := holder.obligations.find(c.index).get(key).opener
-		then.begin(state, state.threads[opener.Thread], m.planFor(opener.Kind), &opener.Event, opener.number)
+		t := state.threads[opener.Thread]
+		state.packer.unpack(&t.own)
+		then.begin(state, t, m.planFor(opener.Kind), &opener.Event, opener.number)
 		if c.shared {
 			then.task = holder
 		}

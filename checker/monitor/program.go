@@ -59,6 +59,8 @@ type fact struct {
 	plain, key, from, until, stored *formula
 	// judged is false for a fact that is only evidence, and so no part of a state's key.
 	judged bool
+	// cited is set if a finding can show the event that cleared it.
+	cited bool
 	// unnamed lists the kinds that pass it by.
 	unnamed []events.Kind
 }
@@ -119,6 +121,11 @@ func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
 	l.program.SharesByTask = l.program.SharesByTask || c.shared
 	for _, value := range source.Message.Values {
 		c.message[value] = l.formula(owner, value)
+		for _, in := range c.message[value].inputs {
+			if in.View == policy.Quoted || in.View == policy.Line {
+				in.fact.cited = true
+			}
+		}
 	}
 	for _, named := range source.Evidence {
 		f := l.fact(owner, named)
@@ -131,6 +138,7 @@ func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
 			in.fact.judge()
 			if !source.NamesEvidence {
 				c.evidence = append(c.evidence, in)
+				in.fact.cite()
 			}
 		}
 	}
@@ -208,6 +216,19 @@ func (f *fact) judge() {
 	for _, in := range inputsOf(f.formulas()...) {
 		if in.fact != nil {
 			in.fact.judge()
+		}
+	}
+}
+
+// cite marks a fact that is evidence, and those that explain it in turn.
+func (f *fact) cite() {
+	followed := map[*fact]bool{}
+	for next := []*fact{f}; len(next) > 0; next = next[1:] {
+		next[0].cited = true
+		for _, in := range inputsOf(next[0].plain, next[0].from) {
+			if in.fact != nil && !followed[in.fact] {
+				followed[in.fact], next = true, append(next, in.fact)
+			}
 		}
 	}
 }

@@ -21,6 +21,7 @@ type State struct {
 	archive *archive
 	// journal is set during a Trial.
 	journal *journal
+	packer  packer
 }
 
 // thread is what is remembered of one thread.
@@ -46,6 +47,9 @@ func (s *State) Close() { s.archive.close() }
 // Threads returns the names of the threads seen, sorted.
 func (s *State) Threads() []string { return slices.Sorted(maps.Keys(s.threads)) }
 
+// ThreadCount counts the threads seen.
+func (s *State) ThreadCount() int { return len(s.threads) }
+
 // write stores a cell. A trial moves none to the archive, which could not be taken back.
 func (s *State) write(m *memory, index int, key string, c cell) error {
 	if s.journal == nil {
@@ -67,6 +71,9 @@ func (s *State) thread(name string) *thread {
 	if s.latest != nil && s.latest.name == name {
 		return s.latest
 	}
+	if s.latest != nil && s.archive != nil && s.journal == nil && len(s.threads) > manyThreads {
+		s.packer.pack(&s.latest.own)
+	}
 	s.latest = s.threads[name]
 	if s.latest == nil {
 		if s.threads == nil {
@@ -75,6 +82,7 @@ func (s *State) thread(name string) *thread {
 		s.latest = &thread{name: name}
 		s.threads[name] = s.latest
 	}
+	s.packer.unpack(&s.latest.own)
 	return s.latest
 }
 

@@ -29,6 +29,7 @@ func (j *journal) keepThread(s *State, name, task string) {
 		*j = append(*j, func() { delete(s.threads, name) })
 		return
 	}
+	s.packer.unpack(&t.own)
 	past := *t
 	t.doubts = t.doubts.clone()
 	*j = append(*j, func() { t.task, t.unseen, t.doubts = past.task, past.unseen, past.doubts })

@@ -55,7 +55,7 @@ type entry[T any] struct {
 var spares sync.Map // from the type of a record to a *sync.Pool of its batches
 
 func sparesOf[T any]() *sync.Pool {
-	pool, _ := spares.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return new(batch[T]) }})
+	pool, _ := spares.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return &batch[T]{skimmer: skimmer{recent: new([256]string)}} }})
 	return pool.(*sync.Pool)
 }
 

@@ -35,7 +35,11 @@ type skimmer struct {
 	// err is the first value that did not fit its field.
 	err error
 	// recent holds strings by a crude hash, since records repeat their types and ids.
-	recent [64]string
+	// It is nil where only one record is decoded.
+	recent *[256]string
+	// latest is the type that was filled last, and latestShape its shape.
+	latest      reflect.Type
+	latestShape *shape
 }
 
 func (s *skimmer) decode(text []byte, target any) error {
@@ -49,7 +53,10 @@ func (s *skimmer) decode(text []byte, target any) error {
 
 func (s *skimmer) fill(target any, name string) {
 	value := reflect.ValueOf(target).Elem()
-	s.value(shapeOf(value.Type()), value, name)
+	if value.Type() != s.latest {
+		s.latest, s.latestShape = value.Type(), shapeOf(value.Type())
+	}
+	s.value(s.latestShape, value, name)
 }
 
 // value moves over the next value, which belongs to the named field, and puts it in v.
@@ -132,11 +139,11 @@ func (s *skimmer) string() string {
 	if len(quoted) > checkedLength && !jsontext.Value(quoted).IsValid(jsontext.AllowInvalidUTF8(true)) {
 		s.fail()
 	}
-	if !plain || len(quoted) > longestKept {
+	if !plain || len(quoted) > longestKept || s.recent == nil {
 		return Raw(quoted).Text()
 	}
 	text := quoted[1 : len(quoted)-1]
-	kept := &s.recent[(len(text)*7+int(quoted[len(quoted)/2])*3+int(quoted[len(quoted)-2]))%len(s.recent)]
+	kept := &s.recent[uint8(len(text)*101+int(quoted[len(quoted)/2])*37+int(quoted[max(len(quoted)-3, 0)])*10+int(quoted[len(quoted)-2]))]
 	switch {
 	case *kept == string(text):
 	case utf8.Valid(text):
