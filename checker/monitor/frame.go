@@ -75,10 +75,10 @@ func (f *frame) fetch() {
 
 // field returns a field of the event.
 func (f *frame) field(in *input) ref.Val {
-	if in.Field.FromText {
+	if in.FromText {
 		f.fetch()
 	}
-	value := in.Field.Get(f.event)
+	value := in.Field(f.event)
 	if f.thread.doubts != nil {
 		f.watch(in, value)
 	}
@@ -184,7 +184,7 @@ func (f *frame) keyOf(formula *formula) string {
 
 func (f *frame) plain(formula *formula) (string, error) {
 	if formula.IsVariable() && f.thread.doubts == nil {
-		if field := formula.inputs[0].Field; field != nil && field.Text != nil && !field.FromText {
+		if field := &formula.inputs[0]; field.Text != nil && !field.FromText {
 			return field.Text(f.event), nil
 		}
 	}

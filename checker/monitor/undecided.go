@@ -105,7 +105,7 @@ func (f *frame) watch(in *input, value ref.Val) {
 	if !d.hosted || in.name == "event.kind" {
 		return
 	}
-	filled := !value.(traits.Zeroer).IsZeroValue() || slices.Contains(in.Field.Optional, kind)
+	filled := !value.(traits.Zeroer).IsZeroValue() || slices.Contains(in.Optional, kind)
 	for _, rule := range f.running.watchers {
 		read := fieldRead{rule: rule, field: in.name}
 		if slices.Contains(f.program.named[rule], kind) {

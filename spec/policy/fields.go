@@ -22,7 +22,7 @@ type Field struct {
 }
 
 // Fields holds the fields of the variable event, by their names in a trace.
-var Fields = map[string]*Field{
+var Fields = map[string]Field{
 	"kind":    text(func(e *events.Event) string { return string(e.Kind) }),
 	"thread":  text(func(e *events.Event) string { return e.Thread }),
 	"id":      text(func(e *events.Event) string { return e.ID }),
@@ -63,30 +63,30 @@ var Fields = map[string]*Field{
 	}},
 }
 
-func text(get func(*events.Event) string) *Field {
-	return &Field{Type: cel.StringType, Get: func(e *events.Event) ref.Val { return types.String(get(e)) }, Text: get}
+func text(get func(*events.Event) string) Field {
+	return Field{Type: cel.StringType, Get: func(e *events.Event) ref.Val { return types.String(get(e)) }, Text: get}
 }
 
-func number(get func(*events.Event) int) *Field {
-	return &Field{Type: cel.IntType, Get: func(e *events.Event) ref.Val { return types.Int(get(e)) }}
+func number(get func(*events.Event) int) Field {
+	return Field{Type: cel.IntType, Get: func(e *events.Event) ref.Val { return types.Int(get(e)) }}
 }
 
-func flag(get func(*events.Event) bool) *Field {
-	return &Field{Type: cel.BoolType, Get: func(e *events.Event) ref.Val { return types.Bool(get(e)) }}
+func flag(get func(*events.Event) bool) Field {
+	return Field{Type: cel.BoolType, Get: func(e *events.Event) ref.Val { return types.Bool(get(e)) }}
 }
 
-func object(get func(*events.Event) map[string]any) *Field {
-	return &Field{Type: cel.MapType(cel.StringType, cel.DynType), Get: func(e *events.Event) ref.Val {
+func object(get func(*events.Event) map[string]any) Field {
+	return Field{Type: cel.MapType(cel.StringType, cel.DynType), Get: func(e *events.Event) ref.Val {
 		return types.NewStringInterfaceMap(types.DefaultTypeAdapter, get(e))
 	}}
 }
 
-func (f *Field) fromText() *Field {
+func (f Field) fromText() Field {
 	f.FromText = true
 	return f
 }
 
-func (f *Field) optional(kinds ...events.Kind) *Field {
+func (f Field) optional(kinds ...events.Kind) Field {
 	f.Optional = kinds
 	return f
 }

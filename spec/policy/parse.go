@@ -42,7 +42,7 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 	p := parser{policy: &Policy{File: file, Inputs: map[string]Input{}}, scope: expr.Scope{}, kinds: kindNames(events.Kinds())}
 	p.policy.Unnamed = slices.Clone(kindsOnRequest)
 	for name, field := range Fields {
-		p.declare("event."+name, field.Type, Input{Field: field})
+		p.declare("event."+name, field.Type, Input{Field: field.Get, Text: field.Text, FromText: field.FromText, Optional: field.Optional})
 	}
 	fields := file.Root.Fields(FileKeys...)
 	source.CheckVersion(fields.Get("version"))

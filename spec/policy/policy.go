@@ -38,9 +38,14 @@ type Policy struct {
 // Input is what a variable stands for. One of Constant, Field and Fact is set.
 type Input struct {
 	Constant ref.Val
-	Field    *Field
-	Fact     *Fact
-	View     View
+	// Field is the Get of a field of the event. Text, FromText and Optional are that field's too.
+	Field    func(*events.Event) ref.Val
+	Text     func(*events.Event) string
+	FromText bool
+	Optional []events.Kind
+
+	Fact *Fact
+	View View
 	// ByKey is set if the variable is the fact under every key, as in x[KEY].
 	ByKey bool
 }

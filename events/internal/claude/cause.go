@@ -6,6 +6,7 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/internal/claude/loader"
+	"github.com/reentry/reentry/events/logfile"
 )
 
 // Why a history changes, besides the reasons that all hosts share.
@@ -74,7 +75,7 @@ func causeAt(line int, detail string) cause {
 	return cause{reason: reasonRestart, detail: fmt.Sprintf(detail, line), line: line}
 }
 
-const unlessRunning = " (if the session is still being written, check again)"
+const unlessRunning = " " + logfile.Unfinished
 
 // explain says why a loaded chain would differ from the running history.
 func (h *history) explain(c loader.Chain, with loader.Rules) cause {
