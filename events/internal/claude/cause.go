@@ -106,7 +106,7 @@ func (h *history) explain(c loader.Chain, with loader.Rules) cause {
 		return at(c.Rows[len(c.Rows)-1], "this release resumes the branch whose last message has the newest timestamp, and that ends at line %d")
 	case with.ByTime && log.Hint.Pinned:
 		return causeAt(log.Hint.Line, "this release does not read the marker of the rewind at line %d")
-	case with.ByTime && b.Anchor != 0:
+	case !with.KeepsPreserved && b.Anchor != 0:
 		return at(b.Row, "this release does not know that the compaction at line %d keeps some rows word for word")
 	case c.Relinked && h.compactions.preservedCut:
 		return at(b.Row, "the rewind to the summary cut off what the compaction at line %d keeps word for word, but a resume puts that back")

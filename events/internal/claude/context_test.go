@@ -56,7 +56,7 @@ func runContexts(t *testing.T, cases []contextCase) {
 	}
 }
 
-// The expected values are what Claude Code 2.1.358 sent when sessions of these shapes were resumed.
+// The expected values follow what Claude Code 2.1.358 was seen to send for such damage (docs/claude.md).
 func TestWhatAResumeSends(t *testing.T) {
 	asked := func() *log { return session().prompt("p1") }
 	answer := func(l *log, id, call string) *log {
@@ -69,9 +69,16 @@ func TestWhatAResumeSends(t *testing.T) {
 		{"a prompt with null content", session().row("user", "p1", says(nil), fields{"promptSource": "sdk"}).reply("r1"), whole{sent: "r1", lost: "p1"}},
 		{"thinking alone", asked().blocks("t", "m", thinking).turns(2), whole{sent: "p1 p2 r2"}},
 		{"a failed request", asked().reply("e", fields{"isApiErrorMessage": true}).turns(2), whole{sent: "p1 p2 r2"}},
+		{"a failed request at the end", asked().reply("e", fields{"isApiErrorMessage": true}), whole{sent: "p1"}},
+		{"a slash command at the end", asked().row("user", "v", says("<local-command-caveat>"), fields{"isMeta": true}).row("user", "c", says("<command-name>/cost")),
+			whole{sent: "p1 v c"}},
+		{"a shell command at the end", session().turns(1).row("user", "c", says("<bash-input>ls</bash-input>")), whole{sent: "p1 r1 c +reply"}},
+		{"a call twice", asked().call("a").blocks("b", "for-a", fields{"type": "tool_use", "id": "a"}).row("user", "x", says([]fields{{"type": "tool_result", "tool_use_id": "a"}})).reply("r1"),
+			whole{sent: "p1 a x r1", lost: "b"}},
 		{"a prompt at the end", asked(), whole{sent: "p1 +reply"}},
 		{"a call at the end", asked().call("a"), whole{sent: "p1 a +result +reply"}},
 		{"a call that was stopped", asked().call("a").turns(2), whole{sent: "p1 p2 r2"}},
+		{"a call that an interrupt follows", asked().call("a").row("user", "stop", says("[Request interrupted by user for tool use]")), whole{sent: "p1 stop +reply"}},
 		{"a call whose result is gone", asked().call("a").reply("r1").turns(2), whole{sent: "p1 r1 p2 r2", lost: "a"}},
 		{"parallel results go in file order", asked().call("a").call("b").result("b").result("a").reply("r1"), whole{sent: "p1 a b b-result a-result r1"}},
 		{"a result with no call", answer(asked().reply("r1"), "x", "gone").reply("r2"), whole{sent: "p1 r1 +instruction r2", lost: "x"}},

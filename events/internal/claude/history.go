@@ -59,6 +59,23 @@ func (h *history) place(parent loader.RowIndex, r *format.Record, late bool) ste
 	return s.current
 }
 
+// maxAdopted bounds the search for the rows that were written before an ancestor of theirs.
+const maxAdopted = 64
+
+// adopt gives the step of a late row to the rows that follow it, although they were written first.
+func (h *history) adopt(late loader.RowIndex) {
+	rows := &h.log.Rows
+	for row := rows.Last(); row > max(0, rows.Last()-maxAdopted); row-- {
+		ancestor := row
+		for steps := maxAdopted; steps > 0 && ancestor != late && ancestor != 0; steps-- {
+			ancestor = rows.At(ancestor).Parent
+		}
+		if ancestor == late && h.steps.inStage(h.steps.of(row)) {
+			h.steps.assign(row, h.steps.current)
+		}
+	}
+}
+
 // record adds a new item to a step.
 func (h *history) record(to stepIndex, item conversation.Item) conversation.Index {
 	var i conversation.Index

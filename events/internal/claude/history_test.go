@@ -80,6 +80,8 @@ func TestMissingParents(t *testing.T) {
 		{"at the start", session().from("gone").turns(1, 2), outcome{restored: "p1 p2"}},
 		{"written later", session().prompt("p1").from("r1").row("attachment", "a").from("p1").reply("r1").from("a").turns(2), outcome{restored: "p1 p2"}},
 		{"a prompt written after its reply", session().turns(1).from("p2").reply("r2").from("r1").prompt("p2").from("r2").turns(3), outcome{restored: "p1 p2 p3"}},
+		{"and after two", session().turns(1).from("p2").reply("a").from("b").reply("c").from("a").reply("b").from("r1").prompt("p2").from("c").turns(3), outcome{restored: "p1 p2 p3"}},
+		{"not bridged against a hint", session().turns(1).hint("r1").from("gone").turns(2), outcome{restored: "p1", lost: "p2"}},
 		{"a reply written after the next prompt", session().prompt("p1").from("r1").prompt("p2").from("p1").reply("r1").from("p2").reply("r2"), outcome{restored: "p1 p2"}},
 		{"bridged", session().turns(1).from("gone").wait(3 * time.Second).turns(2), outcome{restored: "p1 p2"}},
 		{"too wide to bridge", session().turns(1).from("gone").wait(5 * time.Second).turns(2), outcome{restored: "p2", lost: "p1"}},

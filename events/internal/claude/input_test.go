@@ -126,6 +126,7 @@ func TestADeniedCallHasNoEffect(t *testing.T) {
 func TestEffect(t *testing.T) {
 	for call, want := range map[[2]string]bool{
 		{"Read", `{}`}: false, {"EnterPlanMode", `{}`}: false, {"Write", `{}`}: true, {"mcp__db__query", `{}`}: true,
+		{"Bash", `{"command":"ls -l | head"}`}: false, {"Bash", `{"command":"ls > out"}`}: true, {"Bash", `{}`}: true,
 		{"Config", `{"setting":"theme"}`}: false, {"Config", `{"setting":"theme","value":"dark"}`}: true,
 		{"RemoteTrigger", `{"action":"list"}`}: false, {"RemoteTrigger", `{"action":"run"}`}: true,
 	} {

@@ -88,7 +88,7 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 // that a fork copied can carry the source's session id.
 func identify(f *logfile.File) (name string, head format.Head) {
 	stem, _, _ := strings.Cut(filepath.Base(f.Path), ".")
-	id, isUUID := format.ParseUUID([]byte(stem))
+	id, isUUID := format.ParseID([]byte(stem))
 	named := isUUID && !id.IsZero()
 	head = readHead(f, !named)
 	switch {

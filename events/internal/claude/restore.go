@@ -96,13 +96,14 @@ func (f *forecast) wordLoss(drop loader.Drop, i conversation.Index, e *events.Ev
 }
 
 func (f *forecast) reportRefusal() {
-	switch {
+	switch options := f.thread.options; {
 	case f.chain.Circular && f.rules.HangsOnCycle:
 		f.Refuse(conversation.Cause{Reason: "cycle", Line: f.log.Rows.Line(f.chain.Broken),
 			Detail: "the parents of this row lead in a circle, and Claude Code " + f.version + " follows them for ever; a later release loads the session"})
-	case f.log.Last == 0 && f.log.Hint.Leaf != 0:
+	case f.log.Last == 0 && (f.log.Hint.Leaf != 0 || options.Gate && options.Thread == f.out.thread):
+		// Healthy folders have files with only titles. One is a fault if it names a conversation, or was asked for.
 		f.Refuse(conversation.Cause{Reason: "empty", Line: f.log.Hint.Line,
-			Detail: "this line names the end of a conversation, but the file has no row of it, so a resume fails with \"No conversation found\""})
+			Detail: `the file has no row of a conversation, so a resume fails with "No conversation found"`})
 	}
 }
 

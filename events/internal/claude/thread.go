@@ -105,9 +105,13 @@ func (t *thread) readRow(r *format.Record) {
 		return
 	}
 	t.fork.noteOrigin(t, r)
-	at := h.place(parent, r, rows.At(row).Awaited)
+	late := rows.At(row).Awaited
+	at := h.place(parent, r, late)
 	rows.Put(row, parent, r, t.out.line)
 	h.steps.assign(row, at)
+	if late {
+		h.adopt(row)
+	}
 
 	switch r.Kind {
 	case format.PromptRow:

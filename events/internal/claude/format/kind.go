@@ -124,6 +124,12 @@ func IsNotification(text string) bool {
 	return hasPrefix(text, "<task-notification>", "<bash-notification>", "<agent-notification>", "<teammate-message")
 }
 
+// AwaitsReply reports whether a resume makes up a reply if this is the last message.
+// It does after any of the user's, but for a slash command that ran locally.
+func (r *Record) AwaitsReply() bool {
+	return Is(r.Type, "user") && (r.Kind != CommandRow || strings.HasPrefix(r.Text, "<bash-"))
+}
+
 // Command returns what the user typed to get a CommandRow, or "" for a command's output.
 func (r *Record) Command() string {
 	if strings.HasPrefix(r.Text, "<command-name>") {

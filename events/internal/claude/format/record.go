@@ -37,9 +37,11 @@ type Record struct {
 	ParentLastUUID jsonl.Raw `json:"parentLastUuid"`
 
 	// Prepare works out the rest.
-	Kind       Kind      `json:"-"`
-	ID, Parent ID        `json:"-"`
-	Time       time.Time `json:"-"`
+	Kind       Kind `json:"-"`
+	ID, Parent ID   `json:"-"`
+	// IsUUID is false if the row's name cannot be had back from its ID.
+	IsUUID bool      `json:"-"`
+	Time   time.Time `json:"-"`
 	// Text is that of a prompt, a command or queued input.
 	Text string `json:"-"`
 }
@@ -119,7 +121,8 @@ func (r *Record) Prepare() error {
 	if Is(r.Type, "queue-operation") {
 		r.Text = strings.TrimSpace(inputText(r.Content))
 	}
-	r.ID, r.Parent = RawID(r.UUID), RawID(r.ParentUUID)
+	r.ID, r.IsUUID = ParseID(unquoted(r.UUID))
+	r.Parent = RawID(r.ParentUUID)
 	if !r.ID.IsZero() {
 		r.Kind = r.classify()
 	}

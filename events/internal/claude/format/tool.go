@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/internal/shell"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -21,10 +22,13 @@ var readOnlyTools = []string{
 // Effect reports whether a call of a tool with these JSON arguments may change something.
 func Effect(name string, arguments jsonl.Raw) bool {
 	var given struct {
-		Action jsonl.Raw `json:"action"`
-		Value  jsonl.Raw `json:"value"`
+		Command jsonl.Raw `json:"command"`
+		Action  jsonl.Raw `json:"action"`
+		Value   jsonl.Raw `json:"value"`
 	}
 	switch name {
+	case "Bash":
+		return arguments.Decode(&given) != nil || given.Command.Kind() != '"' || !shell.OnlyReads(given.Command.Text())
 	case "Config":
 		return arguments.Decode(&given) != nil || len(given.Value) > 0
 	case "RemoteTrigger":

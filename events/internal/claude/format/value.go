@@ -19,32 +19,35 @@ import (
 type ID uuid.UUID
 
 // IDOf returns the ID of a name.
-func IDOf(name string) ID { return idOf([]byte(name)) }
+func IDOf(name string) ID {
+	id, _ := ParseID([]byte(name))
+	return id
+}
 
 // RawID returns the ID in a JSON string. Any other value gives the zero ID.
 func RawID(value jsonl.Raw) ID {
-	if value.Kind() != '"' {
-		return ID{}
-	}
-	return idOf(value[1 : len(value)-1])
+	id, _ := ParseID(unquoted(value))
+	return id
 }
 
-func idOf(name []byte) ID {
-	if len(name) == 0 {
-		return ID{}
+func unquoted(value jsonl.Raw) []byte {
+	if value.Kind() != '"' {
+		return nil
 	}
-	id, ok := ParseUUID(name)
-	if ok {
-		return id
+	return value[1 : len(value)-1]
+}
+
+// ParseID returns the ID of a name, and whether that is a UUID which String gives back.
+func ParseID(name []byte) (id ID, isUUID bool) {
+	if len(name) == 0 {
+		return ID{}, false
+	}
+	parsed, err := uuid.ParseBytes(name)
+	if err == nil && len(name) == 36 && !slices.ContainsFunc(name, func(c byte) bool { return 'A' <= c && c <= 'F' }) {
+		return ID(parsed), true
 	}
 	sum := sha256.Sum256(name)
-	return ID(sum[:16])
-}
-
-// ParseUUID accepts only a name that ID.String gives back.
-func ParseUUID(name []byte) (ID, bool) {
-	id, err := uuid.ParseBytes(name)
-	return ID(id), err == nil && len(name) == 36 && !bytes.ContainsAny(name, "ABCDEF")
+	return ID(sum[:16]), false
 }
 
 // IsZero reports whether the ID names no row.

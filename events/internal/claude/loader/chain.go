@@ -33,7 +33,10 @@ func Load(log *Log, items *conversation.Items, rules Rules) Chain {
 	if rules.ByTime {
 		return w.walk(log.Newest)
 	}
-	kept, whole := log.Boundary.Preserved(w.rows)
+	kept, whole := []RowIndex(nil), true
+	if rules.KeepsPreserved {
+		kept, whole = log.Boundary.Preserved(w.rows)
+	}
 	skipped := whole && slices.ContainsFunc(kept, func(i RowIndex) bool { return !w.reads(i) })
 	if whole && !skipped {
 		w.relink(kept)
@@ -180,10 +183,10 @@ func (w *walker) bridge(child RowIndex) RowIndex {
 	return 0
 }
 
-// descends reports whether a row is, or comes after, an ancestor.
+// descends reports whether a row is, or comes after, an ancestor. No gap is bridged for that.
 func (w *walker) descends(i, ancestor RowIndex) bool {
 	defer clear(w.walked)
-	for ; i != ancestor && w.knows(i) && !w.walked[i]; i = w.parent(i) {
+	for ; i != ancestor && w.knows(i) && !w.walked[i]; i = w.storedParent(i) {
 		w.walked[i] = true
 	}
 	return i == ancestor

@@ -24,7 +24,7 @@ type Drop string
 const (
 	Unanswered Drop = "a resume drops a call that has no result"
 	Misplaced  Drop = "a resume drops a result unless its call is in the reply just before it"
-	Repeated   Drop = "a resume sends only the first result of a call"
+	Repeated   Drop = "a resume sends only the first call with an id, and its first result"
 	Blank      Drop = "its row holds no text, so a resume sends nothing for it"
 )
 
@@ -42,6 +42,8 @@ const (
 type entry struct {
 	item    conversation.Index
 	message uint64
+	// byUser is true for a prompt, a command or an interrupt.
+	byUser bool
 }
 
 // assembler is one request in the making. It gathers an exchange at a time: one message
@@ -68,12 +70,23 @@ func Assemble(log *Log, items *conversation.Items, rows []RowIndex, rules Rules)
 	for _, e := range a.withoutLoneReasoning(a.withoutUnanswered(entries, rules)) {
 		a.take(e)
 	}
-	endsWithUser := a.spoken || len(a.results) > 0 || slices.ContainsFunc(a.reply, a.isCall)
+	endsInCalls := len(a.others) == 0 && slices.ContainsFunc(a.reply, a.isCall)
 	a.flush()
-	if endsWithUser {
+	if endsInCalls || a.awaitsReply(&log.Rows, rows) {
 		a.invent(conversation.Item{Kind: events.Reply, Text: fillerText})
 	}
 	return a.Request
+}
+
+// awaitsReply reports whether the last message that is sent, or that reports a failed request, calls for a reply.
+func (a *assembler) awaitsReply(tree *Tree, rows []RowIndex) bool {
+	isSent := func(i conversation.Index) bool { return a.Dropped[i] == "" && a.items.Kind(i) != events.Reasoning }
+	for _, i := range slices.Backward(rows) {
+		if row := tree.At(i); row.isMessage && (!row.Kind.IsModel() || slices.ContainsFunc(tree.ItemsOf(i), isSent)) {
+			return row.awaitsReply
+		}
+	}
+	return false
 }
 
 func (a *assembler) entriesOf(tree *Tree, rows []RowIndex) []entry {
@@ -88,7 +101,7 @@ func (a *assembler) entriesOf(tree *Tree, rows []RowIndex) []entry {
 			if a.items.Kind(item) == events.Result {
 				a.answered[a.items.Call(item)] = true
 			}
-			entries = append(entries, entry{item, row.message})
+			entries = append(entries, entry{item, row.message, row.Kind.IsPrompt() || row.Kind == format.CommandRow || row.Kind == format.InterruptRow})
 		}
 	}
 	return entries
@@ -101,24 +114,32 @@ func (a *assembler) fromModel(i conversation.Index) bool {
 	return kind == events.Reply || kind == events.Reasoning || kind == events.Call
 }
 
-// withoutUnanswered drops the calls that have no result, but for those of a last reply that no prompt follows.
+// withoutUnanswered drops repeated calls, and those that have no result but for those of a last reply that nothing of the user's follows.
 func (a *assembler) withoutUnanswered(entries []entry, rules Rules) []entry {
 	spared := map[conversation.Index]bool{}
 	var last entry
 	for _, e := range slices.Backward(entries) {
-		if !rules.AnswersLastCalls || a.items.Kind(e.item) == events.Prompt || a.fromModel(e.item) && last.item != 0 && e.message != last.message {
+		if !rules.AnswersLastCalls || e.byUser || a.fromModel(e.item) && last.item != 0 && e.message != last.message {
 			break
 		}
 		if a.fromModel(e.item) {
 			last, spared[e.item] = e, true
 		}
 	}
+	called := make(map[string]bool, len(a.answered))
 	return slices.DeleteFunc(entries, func(e entry) bool {
-		drop := a.isCall(e.item) && !a.answered[a.items.Call(e.item)] && !spared[e.item]
-		if drop {
-			a.Dropped[e.item] = Unanswered
+		if !a.isCall(e.item) {
+			return false
 		}
-		return drop
+		switch call := a.items.Call(e.item); {
+		case called[call]:
+			a.Dropped[e.item] = Repeated
+		case !a.answered[call] && !spared[e.item]:
+			a.Dropped[e.item] = Unanswered
+		default:
+			called[call] = true
+		}
+		return a.Dropped[e.item] != ""
 	})
 }
 

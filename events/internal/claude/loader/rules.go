@@ -22,6 +22,8 @@ type Rules struct {
 	LoadsHookRows bool
 	// HangsOnCycle: parents that lead in a circle are followed for ever.
 	HangsOnCycle bool
+	// KeepsPreserved: the rows that the last compaction names are put back behind its summary.
+	KeepsPreserved bool
 	// KeepsParallel: the rows of a reply, and its results, are sent although they lie beside the chain.
 	KeepsParallel bool
 	// Bridges: a missing parent is replaced by the row just before in time.
@@ -46,6 +48,7 @@ func RulesOf(version string) Rules {
 		MixesSubagents:   before("2.0.0"),
 		LoadsHookRows:    before("2.1.30"),
 		HangsOnCycle:     before("2.1.30"),
+		KeepsPreserved:   !before("2.1.76"),
 		KeepsParallel:    !before("2.1.81"),
 		Bridges:          !before("2.1.101"),
 		FollowsHints:     !before("2.1.358"),

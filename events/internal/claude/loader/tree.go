@@ -28,8 +28,8 @@ type Row struct {
 	Awaited bool
 	// blank is set on a prompt that gives the model nothing.
 	blank bool
-	// isMessage is set on a row of the user or the model.
-	isMessage bool
+	// isMessage and awaitsReply are what the record said of itself.
+	isMessage, awaitsReply bool
 }
 
 // Tree holds the rows of one thread and finds them by uuid. The zero Tree is empty.
@@ -97,7 +97,8 @@ func (t *Tree) Put(i, parent RowIndex, r *format.Record, line int) {
 	} else if t.Lacks(parent) {
 		parent = row.Parent
 	}
-	row.Parent, row.blank, row.isMessage = parent, r.IsBlankPrompt(), r.IsMessage()
+	row.Parent, row.blank = parent, r.IsBlankPrompt()
+	row.isMessage, row.awaitsReply = r.IsMessage(), r.AwaitsReply()
 	if id := r.Message.Is.ID; len(id) > 0 {
 		row.message = format.Key(id)
 	}
@@ -107,7 +108,7 @@ func (t *Tree) Put(i, parent RowIndex, r *format.Record, line int) {
 }
 
 func (t *Tree) spell(i RowIndex, r *format.Record) {
-	if _, usual := format.ParseUUID(r.UUID[1 : len(r.UUID)-1]); usual {
+	if r.IsUUID {
 		return
 	}
 	if t.names == nil {
