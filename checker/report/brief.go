@@ -43,7 +43,9 @@ func (d Document) briefAsides() []aside {
 	l.add("never triggered", idle...)
 	l.add("not decided", undecided...)
 	kinds := maps.Clone(d.Logs.Ignored)
-	maps.DeleteFunc(kinds, func(name string, _ int) bool { return !strings.HasPrefix(name, "kind ") && !strings.HasPrefix(name, "field ") })
+	maps.DeleteFunc(kinds, func(name string, _ int) bool {
+		return !strings.HasPrefix(name, "kind ") && !strings.HasPrefix(name, "field ")
+	})
 	l.add("ignored", mostIgnored(kinds)...)
 	l.addWarnings(d.Report)
 	return l

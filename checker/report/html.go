@@ -16,7 +16,10 @@ import (
 var assets embed.FS
 
 // scripts are joined into one, each after those that it uses.
-var scripts = []string{"dom.js", "list.js", "kinds.js", "track.js", "chart.js", "viewer.js", "page.js"}
+var scripts = []string{
+	"dom.js", "list.js", "filter.js", "theme.js", "kinds.js", "track.js", "chart.js", "viewer.js",
+	"data.js", "findings.js", "threads.js", "page.js", "keys.js",
+}
 
 // htmlPage is what html/page.html shows.
 type htmlPage struct {
@@ -24,10 +27,12 @@ type htmlPage struct {
 	Headline string
 	// Caveats are the asides that stand beside the verdict, and Asides all of them.
 	Caveats, Asides []htmlAside
-	Rules           []htmlRule
-	Tables          []htmlTable
-	Rewrites        []htmlRewrite
-	Data            pageData
+	// MoreCaveats counts the doubts that would crowd the header.
+	MoreCaveats int
+	Rules       []htmlRule
+	Tables      []htmlTable
+	Rewrites    []htmlRewrite
+	Data        pageData
 
 	Policy string
 	Style  template.CSS
@@ -94,9 +99,12 @@ func (p *htmlPage) addAsides() {
 	if p.Timeline != nil && p.Timeline.LeftOut > 0 {
 		all = append(all, aside{label: "not drawn", items: []string{Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
 	}
-	for _, a := range all {
+	const mostDoubts = 2
+	p.MoreCaveats = max(len(p.Doubts)-mostDoubts, 0)
+	for i, a := range all {
 		shown := htmlAside{a.label, a.items}
-		if slices.Contains([]string{"inconclusive", "capped", "suppressed", "a sample", "not drawn"}, a.label) {
+		// The doubts come first.
+		if i < len(p.Doubts)-p.MoreCaveats || slices.Contains([]string{"capped", "suppressed", "a sample", "not drawn"}, a.label) {
 			p.Caveats = append(p.Caveats, shown)
 		}
 		// The table of rules says these two better.

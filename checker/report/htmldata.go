@@ -1,10 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/cause"
 	"github.com/reentry/reentry/checker/report/timeline"
 	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/spec/design"
 )
 
 // pageData is what the page's script gets. All its text is inert.
@@ -15,6 +18,8 @@ type pageData struct {
 	Threads int               `json:"threads"`
 	Files   []string          `json:"files"`
 	Rules   map[string]string `json:"rules"`
+	// Capped is set if the report leaves findings out.
+	Capped bool `json:"capped"`
 
 	tracks map[*timeline.Track]int
 	files  map[string]int
@@ -24,7 +29,9 @@ type pageFinding struct {
 	Rule     string           `json:"rule"`
 	Severity verdict.Severity `json:"severity"`
 	Message  string           `json:"message"`
+	Reason   string           `json:"reason,omitzero"`
 	Thread   string           `json:"thread"`
+	Opening  string           `json:"opening,omitzero"`
 	pagePlace
 	// Track is -1 if the page does not have it.
 	Track    int            `json:"track"`
@@ -32,6 +39,10 @@ type pageFinding struct {
 	// Steps is set for a counterexample, and Setting names its row of a fault matrix.
 	Steps   *int   `json:"steps,omitzero"`
 	Setting string `json:"setting,omitzero"`
+	// Ending says which steps repeat, if any do.
+	Ending string `json:"ending,omitzero"`
+	// Explained has the last steps by which a design explains a log.
+	Explained string `json:"explained,omitzero"`
 }
 
 type pageEvidence struct {
@@ -39,6 +50,8 @@ type pageEvidence struct {
 	Text  string `json:"text,omitzero"`
 	pagePlace
 	Row int `json:"row"`
+	// Step counts from 1, in a counterexample.
+	Step int `json:"step,omitzero"`
 }
 
 type pagePlace struct {
@@ -48,7 +61,7 @@ type pagePlace struct {
 
 func newPageData(d Document) pageData {
 	data := pageData{
-		Findings: []pageFinding{}, Tracks: []timeline.Track{}, Rules: map[string]string{},
+		Findings: []pageFinding{}, Tracks: []timeline.Track{}, Rules: map[string]string{}, Capped: d.Omitted > 0,
 		tracks: map[*timeline.Track]int{nil: -1}, files: map[string]int{},
 	}
 	for _, rule := range d.Rules {
@@ -82,15 +95,41 @@ func (p *pageData) addCounterexample(f verdict.Finding, setting string, redact b
 	p.addFinding(f, site)
 	added := &p.Findings[len(p.Findings)-1]
 	added.Steps, added.Setting = new(len(f.Steps)), Inert(setting)
+	for i, e := range f.Evidence {
+		if added.Evidence[i].Row >= 0 {
+			added.Evidence[i].Step = stepOf(f.Steps, e.Number)
+		}
+	}
+	if f.Loop != nil {
+		added.Ending = fmt.Sprintf("After step %d the run goes back to step %d, for ever.", len(f.Steps), *f.Loop+1)
+	}
+}
+
+// stepOf returns the step that emitted an event. Both count from 1.
+func stepOf(steps []verdict.Step, event int) int {
+	for i, step := range steps {
+		if event <= len(step.Events) {
+			return i + 1
+		}
+		event -= len(step.Events)
+	}
+	return 0
 }
 
 func (p *pageData) addFinding(f verdict.Finding, site timeline.Site) {
 	finding := pageFinding{
-		Rule: Inert(f.Rule), Severity: f.Severity, Message: Inert(f.Message), Thread: Inert(f.Thread),
+		Rule: Inert(f.Rule), Severity: f.Severity, Message: Inert(f.Message), Reason: Inert(cause.Reason(f)),
+		Thread: Inert(f.Thread), Opening: Inert(f.Origin.Opening),
 		pagePlace: p.place(f.File, f.Line), Track: p.track(site.Track), Evidence: []pageEvidence{},
 	}
+	if f.Rule == design.Conforms {
+		finding.Explained = unpainted(func(p page) { p.lastSteps(f.Steps) })
+	}
 	for i, e := range f.Evidence {
-		evidence := pageEvidence{Inert(e.Label), Inert(strings.TrimSpace(quoted(e.Text) + " " + e.Detail)), p.place(e.File, e.Line), -1}
+		if i == len(f.Evidence)-1 {
+			e.Detail = "" // It stands above, as the reason.
+		}
+		evidence := pageEvidence{Label: Inert(e.Label), Text: Inert(strings.TrimSpace(quoted(e.Text) + " " + e.Detail)), pagePlace: p.place(e.File, e.Line), Row: -1}
 		if site.Track != nil {
 			evidence.Row = site.Rows[i]
 		}

@@ -152,4 +152,3 @@ func (p page) evidence(f verdict.Finding) {
 		}
 	}
 }
-

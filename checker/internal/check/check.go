@@ -71,6 +71,12 @@ type Watcher interface {
 	Done([]verdict.Finding)
 }
 
+// Counter is a Watcher that hears of every finding as it is made, whether or not the report lists it.
+type Counter interface {
+	// Found takes a finding of the trace being read. Accepted is set if the baseline has it.
+	Found(finding verdict.Finding, accepted bool)
+}
+
 // Trace judges events that are in memory.
 func Trace(trace []events.Event, options Options) (*verdict.Report, error) {
 	run, err := newRun(options)

@@ -76,12 +76,14 @@ func (s *sink) take(event *events.Event) []verdict.Finding {
 	if s.run.halted.Load() || event.Kind != events.NewTrace && s.unit.Threads == nil && !s.run.options.Shard.takes(event, s.unit) {
 		return nil
 	}
+	if event.Kind == events.NewTrace {
+		s.endTrace()
+		s.startTrace()
+	}
 	if s.watcher != nil {
 		s.watcher.Event(event)
 	}
 	if event.Kind == events.NewTrace {
-		s.endTrace()
-		s.startTrace()
 		return nil
 	}
 	event = s.judge.Measured(event)
@@ -165,8 +167,12 @@ func (s *sink) endTrace() {
 }
 
 func (s *sink) keep(finding verdict.Finding) {
+	accepted := s.run.accepted[finding.Fingerprint] > 0
+	if counter, ok := s.watcher.(Counter); ok {
+		counter.Found(finding, accepted)
+	}
 	switch {
-	case s.run.accepted[finding.Fingerprint] > 0:
+	case accepted:
 	case s.kept[finding.Rule] < s.run.options.MaxFindings:
 		s.kept[finding.Rule]++
 	default:

@@ -18,3 +18,9 @@ function placeTag(file, line) {
   const title = place(file, line);
   return Object.assign(el("code", "muted", title.length > 78 ? `${title.slice(0, 52)}…${title.slice(-24)}` : title), { title });
 }
+
+const link = (address, ...children) => Object.assign(el("a", "", ...children), { href: `#${address}` });
+const severityDot = (severity) => Object.assign(el("span", `dot ${severity}`), { role: "img", ariaLabel: severity });
+
+// The end of a thread's id tells it from the others, since the start may be a time.
+const shortId = (id) => (id.length > 9 ? `…${id.slice(-8)}` : id);

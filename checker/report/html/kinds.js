@@ -1,6 +1,7 @@
 // How each kind of row reads. A boundary is drawn across the chart, and a minor
 // row shows only as evidence or on request, and a silent one never. A move
-// belongs with the boundary that caused it. Other kinds go by their own names.
+// belongs with the boundary that caused it. `would` is its words in a forecast.
+// Other kinds go by their own names.
 const KINDS = new Map(
   Object.entries({
     "(start)": { words: "initial state", step: true },
@@ -14,17 +15,17 @@ const KINDS = new Map(
     "prompt.recorded": { words: "prompt" },
     "prompt.undone": { words: "undo", boundary: "undo" },
     "prompt.redone": { words: "redo", boundary: "undo", mark: "redo" },
-    "history.entered": { words: "enters history", move: true },
-    "history.left": { words: "leaves history", move: true },
+    "history.entered": { words: "enters history", would: "would enter", move: true },
+    "history.left": { words: "leaves history", would: "would leave", move: true },
     "history.stayed": { words: "stays in history", move: true },
     "item.recorded": { words: "item", minor: true },
     "item.undone": { words: "item undone", minor: true, move: true },
     "item.redone": { words: "item redone", minor: true, move: true },
-    "item.entered": { words: "enters context", minor: true, move: true },
-    "item.left": { words: "leaves context", minor: true, move: true },
+    "item.entered": { words: "enters context", would: "would enter", minor: true, move: true },
+    "item.left": { words: "leaves context", would: "would leave", minor: true, move: true },
     "item.stayed": { words: "stays in context", minor: true, move: true },
     "compaction.lifted": { words: "compaction lifted", move: true },
-    "load.failed": { words: "does not load", boundary: "fault" },
+    "load.failed": { words: "does not load", would: "would not load", boundary: "fault" },
     "history.restored": { words: "restart", boundary: "restart" },
     "context.compacted": { words: "compaction", boundary: "compaction" },
     "context.switched": { words: "context switch", boundary: "switch" },

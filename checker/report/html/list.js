@@ -2,6 +2,7 @@
 class List {
   #items = [];
   #selected = -1;
+  #wanted = [-1, -1];
   #rows = el("div", "rows");
 
   // render(item) makes a row, and onSelect(item) hears of the user's choice.
@@ -15,28 +16,26 @@ class List {
       const row = event.target.closest("[data-index]");
       if (row) this.choose(Number(row.dataset.index));
     });
-    new ResizeObserver(() => this.reveal(this.#selected)).observe(box);
+    new ResizeObserver(() => this.#reveal()).observe(box);
   }
 
-  get items() {
-    return this.#items;
-  }
-
-  show(items, selected) {
+  // show selects one row, or none with -1, and brings the rows from `first` to `last` into view.
+  show(items, selected, first = selected, last = first) {
     this.#items = items;
     this.#selected = selected;
+    this.#wanted = [first, last];
     this.#rows.style.height = `${items.length * this.rowHeight}px`;
-    this.reveal(selected);
+    this.#reveal();
   }
 
-  // reveal scrolls to a row: just far enough if it is near, or else to the middle.
-  reveal(index) {
+  // Rows that are near are scrolled to just far enough, and others to the middle. If not all fit, the first do.
+  #reveal() {
     const { scrollTop, clientHeight } = this.box;
-    const top = index * this.rowHeight;
-    const nearest = clamp(scrollTop, top + this.rowHeight - clientHeight, top);
-    if (index >= 0) {
-      this.box.scrollTop = Math.abs(nearest - scrollTop) > 2 * this.rowHeight ? top - clientHeight / 2 : nearest;
-    }
+    const [first, last] = this.#wanted;
+    const top = first * this.rowHeight;
+    const slack = Math.max(clientHeight - (last - first + 1) * this.rowHeight, 0);
+    const nearest = clamp(scrollTop, top - slack, top);
+    if (first >= 0) this.box.scrollTop = Math.abs(nearest - scrollTop) > 2 * this.rowHeight ? top - slack / 2 : nearest;
     this.#draw();
   }
 

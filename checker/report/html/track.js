@@ -23,6 +23,8 @@ class Track {
     this.changes = this.rows.filter((row) => row.state || row.lane?.variable);
     for (const row of this.changes) row.lane.changes.push(row);
     this.lanes.sort((a, b) => (a.thread ?? 0) - (b.thread ?? 0));
+    // From this row on, nothing has happened: it is what a restart would do.
+    this.forecast = this.rows.findLast((row) => row.kind === "(forecast)");
     this.stepped = this.rows[0].kind === "(start)";
   }
 
@@ -87,6 +89,15 @@ class Track {
     const held = [];
     for (let link = ring.next; link !== ring; link = link.next) held.push(link.lane);
     return { states, held };
+  }
+
+  isForecast(row) {
+    return row.index >= this.forecast?.index;
+  }
+
+  // lastOfColumn returns the last of the shown rows that share a column with this one.
+  lastOfColumn(row) {
+    return this.shown[(this.columns[row.column + 1]?.position ?? this.shown.length) - 1];
   }
 
   label(lane) {

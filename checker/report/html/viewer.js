@@ -45,11 +45,11 @@ class Viewer {
   }
 
   showEvidence(index) {
-    this.#moveTo(this.#track.rows[index]);
+    this.#stepTo(this.#track.rows[index]);
   }
 
   step(by) {
-    if (this.#track) this.#moveTo(this.#track.columns[this.#cursor.column + by]);
+    if (this.#track) this.#stepTo(this.#track.columns[this.#cursor.column + by]);
   }
 
   nextEvidence(by) {
@@ -66,7 +66,13 @@ class Viewer {
 
   #jump(rows, by) {
     const { index } = this.#cursor;
-    this.#moveTo(by > 0 ? rows.find((row) => row.index > index) : rows.findLast((row) => row.index < index));
+    this.#stepTo(by > 0 ? rows.find((row) => row.index > index) : rows.findLast((row) => row.index < index));
+  }
+
+  // In a small window the list of events may itself be out of sight.
+  #stepTo(row) {
+    this.#moveTo(row);
+    if (row) byId("events").parentElement.scrollIntoView({ block: "nearest" });
   }
 
   #arrange() {
@@ -83,7 +89,8 @@ class Viewer {
     const track = this.#track;
     const cursor = (this.#cursor = track.shown[row.position]);
     this.chart.show({ track, cursor, pins: this.#pins, offenders: this.#offenders });
-    this.events.show(track.shown, cursor.position);
+    const opensColumn = cursor === track.columns[cursor.column];
+    this.events.show(track.shown, cursor.position, cursor.position, opensColumn ? track.lastOfColumn(cursor).position : cursor.position);
     byId("event-detail").replaceChildren(
       el("span", "", [this.#words(cursor), ...this.#content(cursor)].filter(Boolean).join("  ·  ")),
       placeTag(cursor.file, cursor.line),
@@ -100,6 +107,7 @@ class Viewer {
   #showState() {
     const track = this.#track;
     const { states, held } = track.stateAt(this.#cursor.column);
+    const forecast = track.isForecast(this.#cursor);
     const entries = [];
     const section = (title, lanes) => {
       entries.push({ title });
@@ -111,33 +119,45 @@ class Viewer {
     for (const [thread, prompts] of Map.groupBy(track.lanes.filter((lane) => !lane.variable && !lane.item), (lane) => lane.thread)) {
       const own = held.filter((lane) => lane.thread === thread);
       const gone = prompts.filter((lane) => states.has(lane) && !STATES[states.get(lane)].held);
-      section(`${track.manyThreads ? `In thread ${thread}, the` : "The"} model has ${count(own.length, "prompt")}`, own);
+      section(`${track.manyThreads ? `In thread ${thread}, the` : "The"} model ${forecast ? "would get" : "has"} ${count(own.length, "prompt")}`, own);
       lastHeld = entries.length - 1;
       if (gone.length > 0) section(`${count(gone.length, "prompt")} out of its history`, gone);
     }
     const items = track.lanes.filter((lane) => lane.item && states.has(lane));
     if (items.length > 0) section("Summaries, and items that went wrong", items);
     if (entries.length === 0) section(track.stepped ? "No variable changes" : "This thread has no prompts", []);
-    byId("state-title").textContent = track.stepped ? `After step ${this.#cursor.column}` : `History after line ${this.#cursor.line}`;
+    byId("state-title").textContent = forecast ? "If restarted now, from the log as it stands" : this.#moment();
     const current = entries.findIndex((entry) => entry.lane && entry.lane === this.#cursor.lane);
-    this.state.show(entries, current);
-    if (current < 0) this.state.reveal(variables.length > 0 ? 0 : lastHeld);
+    const changed = entries.flatMap(({ lane }, i) => (lane && this.#changesNow(lane) ? [i] : []));
+    const wanted = current >= 0 ? [current] : changed.length > 0 ? changed : [variables.length > 0 ? 0 : lastHeld];
+    this.state.show(entries, current, wanted[0], wanted.at(-1));
+  }
+
+  #moment() {
+    const { column, line } = this.#cursor;
+    if (this.#track.stepped) return column === 0 ? "In the initial state" : `After step ${column}`;
+    return line > 0 ? `History after line ${line}` : "History after this event";
+  }
+
+  #changesNow(lane) {
+    return lane.changes.some((row) => row.column === this.#cursor.column);
   }
 
   #stateRow({ title, lane, state }) {
     if (title) return el("div", "row heading", title);
     const { label } = lane;
     if (lane.variable) {
-      const changed = lane.changes.some((row) => row.column === this.#cursor.column);
+      const changed = this.#changesNow(lane);
       return Object.assign(el("div", "row", el("code", "name", label), el("code", changed ? "content fresh" : "content", state)), { title: state });
     }
     const tag = state !== "kept" && el("span", `tag ${state}`, STATES[state].words);
-    return Object.assign(el("div", "row", el("span", `key ${state}`), el("span", "content", label), tag), { title: label });
+    return Object.assign(el("div", "row", el("span", `key ${state}`), el("span", "content", ...filter.marked(label)), tag), { title: label });
   }
 
   #words(row) {
     if (row.style.step) return row.style.words ?? row.text;
     if (row.kind === "(change)") return row.lane.label;
+    if (row.style.would && this.#track.isForecast(row)) return row.style.would;
     return row.kind === "(note)" ? "" : (row.style.words ?? row.kind.replace(".", " "));
   }
 
@@ -162,7 +182,7 @@ class Viewer {
       el("span", "margin", pin ? el("span", `pin ${pin.colour}`, pin.label) : severity && el("span", `dot ${severity}`)),
       Object.assign(el("code", "line", position && `${position}`), { title: place(row.file, row.line) }),
       row.kind !== "(note)" && el("span", `kind ${row.style.boundary ?? ""}`, this.#words(row)),
-      el("span", "content", subject && `${subject}  `, el("span", "muted", remarks.filter(Boolean).join(" · "))),
+      el("span", "content", ...filter.marked(subject && `${subject}  `), el("span", "muted", remarks.filter(Boolean).join(" · "))),
       row.kind === "(fault)" && el("span", "tag fault", "fault"),
       pin && el("span", `tag ${pin.colour}`, pin.words),
     );

@@ -74,9 +74,26 @@ func (w *watcher) Event(event *events.Event) {
 		thread = &watched{builder: newBuilder(event.Thread, w.timeline.redact), fromHost: event.Attrs["host"] != nil}
 		w.current[event.Thread], w.threads = thread, append(w.threads, thread)
 	}
+	if thread.Started == "" && !event.Time.IsZero() {
+		thread.Started = event.Time.UTC().Format("2006-01-02 15:04 UTC")
+	}
 	if thread.tooLong = len(thread.Rows) == mostEventsPerThread || w.rows == mostEventsInWaiting; !thread.tooLong {
 		w.rows++
 		thread.addEvent(*event, w.number)
+	}
+}
+
+// Found implements check.Counter.
+func (w *watcher) Found(f verdict.Finding, accepted bool) {
+	thread := w.current[f.Thread]
+	if thread == nil {
+		return
+	}
+	thread.Found++
+	if accepted {
+		thread.Accepted++
+	} else if thread.Worst == "" || f.Severity.Reaches(thread.Worst) {
+		thread.Worst = f.Severity
 	}
 }
 

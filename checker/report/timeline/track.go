@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 )
@@ -17,6 +18,14 @@ type Track struct {
 	Strings []string `json:"strings"`
 	Rows    []Row    `json:"rows"`
 	Lanes   []Lane   `json:"lanes"`
+
+	// Started is the first time that the thread's log gives.
+	Started string `json:"started,omitzero"`
+	// Found counts the thread's findings, with those that the report does not list. Accepted
+	// counts those in the baseline, and Worst is the gravest severity of the others.
+	Found    int              `json:"found,omitzero"`
+	Accepted int              `json:"accepted,omitzero"`
+	Worst    verdict.Severity `json:"worst,omitzero"`
 }
 
 // Lane is a prompt, a summary, another item that is lost or returns, or a variable of a design.

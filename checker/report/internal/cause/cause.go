@@ -27,10 +27,7 @@ var undoKinds = []events.Kind{events.PromptUndone, events.ItemUndone, events.Und
 
 // Of returns the causes of findings, in the order of the first finding of each. Two findings
 // of a thread have one cause if they are at one line, give one reason, or follow from one undo.
-func Of(findings []verdict.Finding) []Cause { return gather(findings, Indexes(findings)) }
-
-// Indexes is Of, with the index of each finding in its place.
-func Indexes(findings []verdict.Finding) [][]int {
+func Of(findings []verdict.Finding) []Cause {
 	return join(findings, func(f verdict.Finding) []clue {
 		if f.Steps != nil || f.Line == 0 {
 			return nil
@@ -50,7 +47,7 @@ func Indexes(findings []verdict.Finding) [][]int {
 
 // OfRewrite is Of for a diff, where a cause is one thing that the rewrite did to any number of items.
 func OfRewrite(findings []verdict.Finding) []Cause {
-	return gather(findings, join(findings, func(f verdict.Finding) []clue {
+	return join(findings, func(f verdict.Finding) []clue {
 		if f.Line == 0 || len(f.Evidence) == 0 {
 			return nil
 		}
@@ -59,7 +56,7 @@ func OfRewrite(findings []verdict.Finding) []Cause {
 			return []clue{{reason: f.Rule + string(kind) + Reason(f)}}
 		}
 		return []clue{{reason: f.Rule + string(kind)}}
-	}))
+	})
 }
 
 // Reason returns the reader's account of why the offending event happened, if it gave one.
@@ -71,7 +68,7 @@ func Reason(f verdict.Finding) string {
 }
 
 // join groups the findings that share a clue, directly or through others.
-func join(findings []verdict.Finding, cluesOf func(verdict.Finding) []clue) [][]int {
+func join(findings []verdict.Finding, cluesOf func(verdict.Finding) []clue) []Cause {
 	// Each finding points at an earlier one of its group, or at itself if it is the first.
 	earlier := make([]int, len(findings))
 	first := func(i int) int {
@@ -93,27 +90,22 @@ func join(findings []verdict.Finding, cluesOf func(verdict.Finding) []clue) [][]
 			seenIn[c] = i
 		}
 	}
-	groups := make([][]int, len(findings))
-	for i := range findings {
-		groups[first(i)] = append(groups[first(i)], i)
+	causes := make([]Cause, len(findings))
+	for i, f := range findings {
+		causes[first(i)] = append(causes[first(i)], f)
 	}
-	groups = slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
-	for _, group := range groups {
-		slices.SortStableFunc(group, func(a, b int) int {
-			return cmp.Or(Graver(findings[a], findings[b]), min(len(Reason(findings[b])), 1)-min(len(Reason(findings[a])), 1))
-		})
-	}
-	return groups
-}
-
-func gather(findings []verdict.Finding, groups [][]int) []Cause {
-	causes := make([]Cause, len(groups))
-	for i, group := range groups {
-		for _, index := range group {
-			causes[i] = append(causes[i], findings[index])
-		}
+	causes = slices.DeleteFunc(causes, func(c Cause) bool { return c == nil })
+	for _, c := range causes {
+		slices.SortStableFunc(c, func(a, b verdict.Finding) int { return cmp.Or(Graver(a, b), unexplained(a)-unexplained(b)) })
 	}
 	return causes
+}
+
+func unexplained(f verdict.Finding) int {
+	if Reason(f) == "" {
+		return 1
+	}
+	return 0
 }
 
 // Graver orders findings from the gravest down.
