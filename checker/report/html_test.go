@@ -9,6 +9,7 @@ import (
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/checker/report/internal/browsertest"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 )
@@ -49,51 +50,61 @@ func TestPageGrowsLinearly(t *testing.T) {
 	}
 }
 
-func TestPageInChromium(t *testing.T) {
-	browser := startChromium(t)
-	for name, test := range map[string]func(*testing.T, *chromium){
-		"keys and mouse": testKeysAndMouse, "history": testHistoryAtEachPoint, "long log": testLongLog, "many threads": testManyThreads,
-		"matrix": testMatrixAndCounterexample, "live text": testLiveText, "themes": testThemesOnANarrowWindow, "inconclusive": testInconclusive,
-	} {
-		t.Run(name, func(t *testing.T) { test(t, browser) })
-	}
+func open(t *testing.T, browser browsertest.Browser, d report.Document, width int) *browsertest.Tab {
+	t.Helper()
+	return browser.Open(t, render(t, d, "html"), width)
 }
 
-func testKeysAndMouse(t *testing.T, browser *chromium) {
-	p := browser.open(t, checked(append(revival("a.jsonl", "one", "deploy"), revival("b.jsonl", "two", "drop the table")...), checker.Options{}), 1280)
-	p.wantText("#events .lit", "1 2 prompt deploy asked | 2 4 undo deploy undone | 3 7 enters history deploy restore back")
-	p.press("ArrowDown")
-	p.wantText("#events .lit .content", "drop the table | drop the table | drop the table restore")
-	p.wantText(heldNow, "read the README | drop the table")
-	p.want("location.hash", "#finding-2")
-	p.press("p")
-	p.wantText(cursor, "2 4 undo drop the table undone")
-	p.wantText(heldNow, "read the README")
-	p.press("]")
-	p.wantText(cursor, "6 restart")
-	p.press("[", "a", "ArrowLeft")
-	p.wantText(cursor, "3 turn ended")
-	p.press("k")
-	p.wantText("#events .lit:has(.pin.error) .content", "deploy restore")
+func TestPageInBrowsers(t *testing.T) {
+	tests := map[string]func(*testing.T, browsertest.Browser){
+		"keys and mouse": testKeysAndMouse, "history": testHistoryAtEachPoint, "long log": testLongLog, "many threads": testManyThreads,
+		"matrix": testMatrixAndCounterexample, "live text": testLiveText, "themes": testThemesOnANarrowWindow, "inconclusive": testInconclusive,
+		"filter": testFilter, "back and forward": testBackAndForward, "unknown address": testUnknownAddress, "links": testLinks, "phone": testPhone,
+		"reason": testReasonAndFiles, "forecast": testForecast, "bounded matrix": testBoundedMatrix, "unlisted findings": testUnlistedFindings,
+		"stepping": testStepping, "loop": testLoop, "conformance": testConformance, "contexts": testContexts,
+	}
+	browsertest.Each(t, func(t *testing.T, browser browsertest.Browser) {
+		for name, test := range tests {
+			t.Run(name, func(t *testing.T) { test(t, browser) })
+		}
+	})
+}
 
-	p.click("#items-1", 0.5)
-	p.click("#chart", 0.25)
-	p.wantText(cursor+", #events .lit:has(.pin.error) .content", "1 prompt read the README | drop the table restore")
+func testKeysAndMouse(t *testing.T, browser browsertest.Browser) {
+	p := open(t, browser, checked(append(revival("a.jsonl", "one", "deploy"), revival("b.jsonl", "two", "drop the table")...), checker.Options{}), 1280)
+	p.WantText("#events .lit", "1 2 prompt deploy asked | 2 4 undo deploy undone | 3 7 enters history deploy restore back")
+	p.Press("ArrowDown")
+	p.WantText("#events .lit .content", "drop the table | drop the table | drop the table restore")
+	p.WantText(heldNow, "read the README | drop the table")
+	p.Want("location.hash", "#finding-2")
+	p.Press("p")
+	p.WantText(cursor, "2 4 undo drop the table undone")
+	p.WantText(heldNow, "read the README")
+	p.Press("]")
+	p.WantText(cursor, "6 restart")
+	p.Press("[", "a", "ArrowLeft")
+	p.WantText(cursor, "3 turn ended")
+	p.Press("k")
+	p.WantText("#events .lit:has(.pin.error) .content", "deploy restore")
 
-	p.press("/", "t", "a", "b", "l", "e", "Enter")
-	p.wantText("#item-count", "1 of 2 findings")
-	p.press("Tab", "Tab", "Enter")
-	p.wantText(cursor, "1 2 prompt drop the table asked")
-	p.press("v")
-	p.wantText("#subject h2", "Thread one")
-	p.press("?")
-	p.wantText("dialog h2", "Keys")
-	p.press("Escape", "v")
-	p.wantText("dialog h2, main h2, main dt", "This run | made by | Rules")
+	p.ClickAt("#items-1", 0.5)
+	p.ClickAt("#chart", 0.25)
+	p.WantText(cursor+", #events .lit:has(.pin.error) .content", "1 prompt read the README | drop the table restore")
+
+	p.Press("/", "t", "a", "b", "l", "e", "Enter")
+	p.WantText("#item-count", "1 of 2 findings")
+	p.Press("Tab", "Enter")
+	p.WantText(cursor, "1 2 prompt drop the table asked")
+	p.Press("v")
+	p.WantText("#subject h2", "Thread two")
+	p.Press("?")
+	p.WantText("dialog h2", "Keys")
+	p.Press("Escape", "v")
+	p.WantText("dialog h2, main h2, main dt", "This run | made by | Rules")
 }
 
 // The page replays changes by itself, so it is compared with the fold that restore uses.
-func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
+func testHistoryAtEachPoint(t *testing.T, browser browsertest.Browser) {
 	random := rand.New(rand.NewPCG(1, 2))
 	kinds := []events.Kind{events.PromptRecorded, events.HistoryEntered, events.HistoryEntered, events.HistoryLeft, events.HistoryStayed, events.PromptUndone, events.PromptRedone}
 	var trace []events.Event
@@ -111,9 +122,9 @@ func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
 	}
 	d := checked(trace, checker.Options{})
 	d.Findings = nil
-	p := browser.open(t, d, 1280)
-	p.press("a")
-	p.want(`(() => {
+	p := open(t, browser, d, 1280)
+	p.Press("a")
+	p.Want(`(() => {
 		const list = document.getElementById("events");
 		const press = (key) => list.dispatchEvent(new KeyboardEvent("keydown", { key }));
 		press("Home");
@@ -125,79 +136,83 @@ func testHistoryAtEachPoint(t *testing.T, browser *chromium) {
 	})()`, strings.Join(want, ","))
 }
 
-func testLongLog(t *testing.T, browser *chromium) {
-	p := browser.open(t, checked(longThread(20_000), checker.Options{}), 1280)
-	p.wantText(cursor, "3 100004 enters history request number 0 back")
-	p.wantText("#state [aria-selected=true]", "request number 0 undone, yet back")
-	p.press("p", "p")
-	p.wantText(cursor, "1 2 prompt request number 0 asked")
-	p.wantText("#state .heading", "The model has 1 prompt")
-	p.press("a", "0")
-	p.wantText("#events-title", "100,004 of 100,004 events")
-	p.eval(`document.getElementById("events").focus()`)
-	p.press("End", "ArrowUp", "ArrowUp")
-	p.wantText(cursor, "100002 turn ended")
-	p.wantText("#state .row:last-child, #state .row:nth-last-child(2)", "1 prompt out of its history | request number 0 undone")
-	p.want(`document.querySelectorAll("*").length < 1500`, "true")
+func testLongLog(t *testing.T, browser browsertest.Browser) {
+	p := open(t, browser, checked(longThread(20_000), checker.Options{}), 1280)
+	p.WantText(cursor, "3 100004 enters history request number 0 back")
+	p.WantText("#state [aria-selected=true]", "request number 0 undone, yet back")
+	p.Press("p", "p")
+	p.WantText(cursor, "1 2 prompt request number 0 asked")
+	p.WantText("#state .heading", "The model has 1 prompt")
+	p.Press("a", "0")
+	p.WantText("#events-title", "100,004 of 100,004 events")
+	p.Eval(`document.getElementById("events").focus()`)
+	p.Press("End", "ArrowUp", "ArrowUp")
+	p.WantText(cursor, "100002 turn ended")
+	p.WantText("#state .row:last-child, #state .row:nth-last-child(2)", "1 prompt out of its history | request number 0 undone")
+	p.Want(`document.querySelectorAll("*").length < 1500`, "true")
 }
 
-func testManyThreads(t *testing.T, browser *chromium) {
+func testManyThreads(t *testing.T, browser browsertest.Browser) {
 	var trace []events.Event
 	for i := range 3000 {
 		trace = append(trace, revival("a.jsonl", fmt.Sprint("t", i), fmt.Sprint("job ", i))[:7-i%2]...)
 	}
-	p := browser.open(t, checked(trace, checker.Options{}), 1280)
-	p.press("End")
-	p.wantText(cursor+" .content", "job 2998 restore")
-	p.press("v", "End")
-	p.wantText("#item-count, #subject h2", "3,000 threads | Thread t2999")
-	p.want(`document.querySelectorAll("*").length < 1500`, "true")
+	p := open(t, browser, checked(trace, checker.Options{}), 1280)
+	p.Press("End")
+	p.WantText(cursor+" .content", "job 2998 restore")
+	p.Press("v", "End")
+	p.WantText("#item-count, #subject h2", "3,000 threads | Thread t2999")
+	p.Want(`document.querySelectorAll("*").length < 1500`, "true")
 }
 
-func testMatrixAndCounterexample(t *testing.T, browser *chromium) {
-	p := browser.open(t, faultMatrix(t, trimDesign(), trimDesign()), 1280)
-	p.wantText("#matrix .wide:nth-of-type(1) tr + tr", "no fault holds holds | crash undone-stays-undone undone-stays-undone")
-	p.wantText("#matrix .wide:nth-of-type(2) tr:last-child td", "error in 3 steps | holds | holds")
-	p.press("Tab", "Tab", "Tab", "Enter")
-	p.want("location.hash", "#finding-2")
-	p.wantText("#events .step", "initial state | 1 ask | 2 undo | 3 crash fault")
-	p.wantText("#events .lit .tag", "asked | undone | back")
-	p.press("ArrowLeft", "ArrowLeft")
-	p.wantText("#state .row", "Variables that change | asked true | undone false | restarted false | The model has 1 prompt | rotate the hunter2 key")
+func testMatrixAndCounterexample(t *testing.T, browser browsertest.Browser) {
+	p := open(t, browser, faultMatrix(t, trimDesign(), trimDesign()), 1280)
+	p.WantText("#matrix .wide:nth-of-type(1) tr + tr", "no fault holds holds | crash undone-stays-undone undone-stays-undone")
+	p.WantText("#matrix .wide:nth-of-type(2) tr:last-child td", "error in 3 steps | holds | holds")
+	p.Eval(`document.querySelector("#matrix a[href='#finding-2']").focus()`)
+	p.Press("Enter")
+	p.Want("location.hash", "#finding-2")
+	p.WantText("#events .step", "initial state | 1 ask | 2 undo | 3 crash fault")
+	p.WantText("#events .lit .tag", "asked | undone | back")
+	p.WantText(".evidence-list .where", "step 1 | step 2 | step 3")
+	p.Press("ArrowLeft", "ArrowLeft")
+	p.WantText("#state .row", "Variables that change | asked true | undone false | restarted false | The model has 1 prompt | rotate the hunter2 key")
 }
 
-func testLiveText(t *testing.T, browser *chromium) {
+func testLiveText(t *testing.T, browser browsertest.Browser) {
 	text := strings.Join(liveTexts, "")
 	for _, d := range withText(t, text) {
-		p := browser.open(t, d, 1280)
+		p := open(t, browser, d, 1280)
 		for range 3 {
-			wantParts(t, p.eval("document.body.innerText"), liveTexts[0])
-			p.want(`[document.title, document.images.length, document.scripts.length]`, "fail: reentry "+d.Command+",0,2")
-			p.press("v")
+			wantParts(t, p.Eval("document.body.innerText"), liveTexts[0])
+			p.Want(`[document.title, document.images.length, document.scripts.length]`, "fail: reentry "+d.Command+",0,2")
+			p.Press("v")
 		}
 	}
 }
 
-func testThemesOnANarrowWindow(t *testing.T, browser *chromium) {
-	p := browser.open(t, checked(revival(strings.Repeat("long-", 60)+".jsonl", "t", strings.Repeat("x", 300)), checker.Options{}), 360)
+func testThemesOnANarrowWindow(t *testing.T, browser browsertest.Browser) {
+	p := open(t, browser, checked(revival(strings.Repeat("long-", 60)+".jsonl", "t", strings.Repeat("x", 300)), checker.Options{}), 360)
 	const background, picture = "getComputedStyle(document.body).backgroundColor", `document.getElementById("chart").toDataURL()`
-	p.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": "dark"}}})
-	p.want(background, "rgb(18, 21, 26)")
-	dark := p.eval(picture)
-	p.press("t")
-	p.want(background, "rgb(245, 246, 248)")
-	if p.eval(picture) == dark {
+	p.Want(background, "rgb(18, 21, 26)")
+	dark := p.Eval(picture)
+	p.Press("t")
+	p.Want(background, "rgb(245, 246, 248)")
+	if p.Eval(picture) == dark {
 		t.Error("the chart keeps its colours")
 	}
+	p.Load("")
+	p.Want(background, "rgb(245, 246, 248)")
+	p.Eval("localStorage.clear()")
 	for range 3 {
-		p.want("document.documentElement.scrollWidth <= innerWidth", "true")
-		p.press("v")
+		p.Want("document.documentElement.scrollWidth <= innerWidth", "true")
+		p.Press("v")
 	}
 }
 
-func testInconclusive(t *testing.T, browser *chromium) {
+func testInconclusive(t *testing.T, browser browsertest.Browser) {
 	for _, d := range []report.Document{checked(nil, checker.Options{}), verified(t, checker.SearchOptions{MaxDepth: 2})} {
-		p := browser.open(t, d, 1280)
-		p.wantText(".verdict, .caveat b, .tag.pass", "INCONCLUSIVE | inconclusive:")
+		p := open(t, browser, d, 1280)
+		p.WantText(".verdict, .caveat b, .tag.pass", "INCONCLUSIVE | inconclusive:")
 	}
 }

@@ -1,15 +1,17 @@
 package report
 
 import (
+	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 )
 
 // htmlRewrite is the two contexts of a session, side by side.
 type htmlRewrite struct {
 	verdict.Rewrite
-	Totals string
-	Runs   []htmlRun
+	Opening, Totals string
+	Runs            []htmlRun
 }
 
 // htmlRun is rows that follow each other. A long run of kept items is Folded.
@@ -35,9 +37,18 @@ func htmlRewrites(diff *verdict.DiffSummary) (all []htmlRewrite) {
 		return nil
 	}
 	for _, r := range diff.Sessions {
-		all = append(all, htmlRewrite{Rewrite: r, Totals: rewriteTotals(&r), Runs: htmlRuns(r.Items)})
+		all = append(all, htmlRewrite{Rewrite: r, Opening: firstPrompt(r.Items), Totals: rewriteTotals(&r), Runs: htmlRuns(r.Items)})
 	}
 	return all
+}
+
+func firstPrompt(items []verdict.RewrittenItem) string {
+	for _, item := range items {
+		if item.Kind == events.Prompt && item.Before != nil {
+			return monitor.Excerpt(item.Before.Text)
+		}
+	}
+	return ""
 }
 
 // htmlRuns folds the kept items that are far from any difference.

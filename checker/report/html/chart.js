@@ -58,7 +58,7 @@ class Chart {
     const total = track.columns.length;
     this.#span = Math.min(this.#span, total);
     this.#from = clamp(this.#from, 0, total - this.#span);
-    this.#resize(clamp(track.lanes.length * LANE_HEIGHT, 2 * LANE_HEIGHT, Math.max(0.3 * innerHeight, 120)));
+    this.#resize(clamp(track.bars.length * LANE_HEIGHT, 2 * LANE_HEIGHT, Math.max(0.3 * innerHeight, 120)));
     const lanes = this.#lanesInWindow();
     this.laneHeight = Math.min(LANE_HEIGHT, (this.bottom - MARKS_HEIGHT) / Math.max(lanes.length, 1));
     this.middles = new Map(lanes.map((lane, i) => [lane, MARKS_HEIGHT + (i + 0.5) * this.laneHeight]));
@@ -97,11 +97,11 @@ class Chart {
   // Where not all lanes fit, only those that change in the window are drawn.
   #lanesInWindow() {
     const { track, pins, cursor } = this.#scene;
-    if (track.lanes.length * 12 <= this.bottom - MARKS_HEIGHT) return track.lanes;
-    const wanted = new Set([cursor.lane, ...pins.map((pin) => pin.row.lane)]);
-    const lanes = track.lanes.filter((lane) => wanted.has(lane) || lane.changes.some((row) => this.#inWindow(row)));
-    if (lanes.length < track.lanes.length) {
-      this.#text(`${number(lanes.length)} of ${number(track.lanes.length)} shown`, "muted", 0, MARKS_HEIGHT - 12, this.left - 8);
+    if (track.bars.length * 12 <= this.bottom - MARKS_HEIGHT) return track.bars;
+    const wanted = new Set([cursor.lane?.bar, ...pins.map((pin) => pin.row.lane?.bar)]);
+    const lanes = track.bars.filter((lane) => wanted.has(lane) || lane.changes.some((row) => this.#inWindow(row)));
+    if (lanes.length < track.bars.length) {
+      this.#text(`${number(lanes.length)} of ${number(track.bars.length)} shown`, "muted", 0, MARKS_HEIGHT - 12, this.left - 8);
     }
     return lanes;
   }
@@ -124,7 +124,7 @@ class Chart {
 
   #drawLabels(lanes) {
     const { track, cursor, pins } = this.#scene;
-    const stressed = new Set([cursor.lane, ...pins.map((pin) => pin.row.lane)].filter(Boolean));
+    const stressed = new Set([cursor.lane?.bar, ...pins.map((pin) => pin.row.lane?.bar)].filter(Boolean));
     const taken = [];
     for (const lane of new Set([...stressed, ...lanes])) {
       const y = this.middles.get(lane);
@@ -164,7 +164,7 @@ class Chart {
   #drawPins() {
     const taken = [];
     for (const { row, label, colour } of this.#scene.pins.filter((pin) => this.#inWindow(pin.row))) {
-      const y = this.middles.get(row.lane) ?? this.bottom + 1;
+      const y = this.middles.get(row.lane?.bar) ?? this.bottom + 1;
       let x = clamp(this.#x(row.column + 0.5), this.left + 9, this.width - 9);
       while (taken.some((other) => Math.hypot(other.x - x, other.y - y) < 16)) x += 4;
       taken.push({ x, y });

@@ -56,13 +56,13 @@ function evidenceButton(finding, i) {
   return button;
 }
 
-// Where evidence spans files, each piece names its own: by the last part of the path, if that tells them apart.
+// Where evidence spans files, each piece names its own, from the folder that they share.
 function evidencePlace(finding, { step, file, line }) {
   if (step) return `step ${step}`;
-  const paths = new Set([finding, ...finding.evidence].map((e) => data.files[e.file]));
-  const name = (path) => path.split(/[\\/]/).at(-1);
-  const named = new Set([...paths].map(name)).size === paths.size ? name(data.files[file]) : data.files[file];
-  return [line > 0 && `line ${line}`, paths.size > 1 && named].filter(Boolean).join(" of ");
+  const paths = [...new Set([finding, ...finding.evidence].map((e) => data.files[e.file]))];
+  const parts = data.files[file].split(/(?<=[\\/])/);
+  const shared = parts.slice(0, -1).filter((_, i) => paths.every((path) => path.startsWith(parts.slice(0, i + 1).join(""))));
+  return [line > 0 && `line ${line}`, paths.length > 1 && parts.slice(shared.length).join("")].filter(Boolean).join(" of ");
 }
 
 // whereabouts links a finding to the view that shows what surrounds it.

@@ -45,6 +45,19 @@ class Track {
       row.column = this.columns.length - 1;
     }
     this.boundaries = this.columns.filter((row) => row.style.boundary);
+    this.bars = this.#gatherBars();
+  }
+
+  // Each lane gets the `bar` that the chart draws for it. Replies, calls and results that
+  // fare alike share one, or the hundreds that a restart can lose would hide the prompts.
+  #gatherBars() {
+    const fate = (lane) => (lane.item && lane.item !== "summary" ? [lane.thread, ...lane.changes.map((row) => row.column + row.state)].join() : lane);
+    return [...Map.groupBy(this.lanes, fate).values()].map((lanes) => {
+      const kinds = [...new Set(lanes.map((lane) => lane.item))].join(", ");
+      const bar = lanes.length === 1 ? lanes[0] : { ...lanes[0], label: `${count(lanes.length, "item")}: ${kinds}` };
+      for (const lane of lanes) lane.bar = bar;
+      return bar;
+    });
   }
 
   #opensColumn(row) {

@@ -25,7 +25,10 @@ class Viewer {
       this.#packed = packed;
       this.#track = packed && new Track(packed);
     }
-    if (!packed) return;
+    if (!packed) {
+      for (const list of [this.events, this.state]) list.show([], -1);
+      return;
+    }
     const { rows, stepped } = this.#track;
     const pinsOf = ({ evidence, severity }) =>
       evidence
@@ -69,10 +72,10 @@ class Viewer {
     this.#stepTo(by > 0 ? rows.find((row) => row.index > index) : rows.findLast((row) => row.index < index));
   }
 
-  // In a small window the list of events may itself be out of sight.
+  // In a small window the lists may themselves be out of sight. If only one fits, it is that of events.
   #stepTo(row) {
     this.#moveTo(row);
-    if (row) byId("events").parentElement.scrollIntoView({ block: "nearest" });
+    if (row) for (const list of [this.state, this.events]) list.box.parentElement.scrollIntoView({ block: "nearest" });
   }
 
   #arrange() {
