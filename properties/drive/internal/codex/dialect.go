@@ -31,7 +31,7 @@ func (dialect) Sort(item mock.Item) []mock.Item {
 	case item.Kind != events.Prompt && item.Kind != events.Instruction:
 	case strings.HasPrefix(text, "# AGENTS.md instructions"):
 		// The environment shares the message.
-		item.Kind = events.Instruction
+		item.Kind, item.Updates = events.Instruction, strings.Contains(text, "replace all previously provided")
 		item.Text, _, _ = strings.Cut(text, "\n<environment_context>")
 	case text == mock.Note:
 		item.Kind = events.Instruction

@@ -43,7 +43,7 @@ func blockItem(role string, block part) Item {
 	case "tool_result":
 		return Item{Kind: events.Result, Call: block.ToolUseID, Text: block.Content.words()}
 	case "thinking", "redacted_thinking":
-		return Item{Kind: events.Reasoning, Text: strings.TrimSpace(block.Thinking + "\n" + block.Signature + block.Data)}
+		return Item{Kind: events.Reasoning, Text: reasoning(block.Thinking, block.Signature+block.Data)}
 	}
 	return Item{Kind: kindOfRole(role), Text: block.words()}
 }

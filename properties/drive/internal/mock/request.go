@@ -51,7 +51,7 @@ func (r *Request) Said() (items []Item) {
 		return []Item{{Kind: events.Summary, Text: answer.Text}}
 	}
 	if answer.Reasoning != "" {
-		items = append(items, Item{Kind: events.Reasoning, Text: answer.Reasoning + "\n" + signature(answer)})
+		items = append(items, Item{Kind: events.Reasoning, Text: reasoning(answer.Reasoning, signature(answer))})
 	}
 	if answer.Text != "" {
 		items = append(items, Item{Kind: events.Reply, Text: answer.Text})
@@ -74,6 +74,8 @@ type Item struct {
 	Call, Name string
 	// MadeUp says that the host invented the item as it loaded the thread.
 	MadeUp bool
+	// Updates says that an instruction is worded as a change to an earlier one.
+	Updates bool
 	// Failed and Means are those of a call as the model made it. A request does not show them.
 	Failed bool
 	Means  events.Kind

@@ -53,7 +53,7 @@ func (in inputItem) items() []Item {
 	case in.Type == "compaction":
 		return []Item{{Kind: events.Summary, Text: in.Encrypted}}
 	case in.Type == "reasoning":
-		return []Item{{Kind: events.Reasoning, Text: strings.TrimSpace(in.Summary.words() + "\n" + in.Encrypted)}}
+		return []Item{{Kind: events.Reasoning, Text: reasoning(in.Summary.words(), in.Encrypted)}}
 	case in.CallID != "" && strings.HasSuffix(in.Type, "_output"):
 		return []Item{{Kind: events.Result, Call: in.CallID, Text: in.Output.words()}}
 	case in.CallID != "":

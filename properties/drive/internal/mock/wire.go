@@ -87,6 +87,11 @@ func Canonical(value jsontext.Value) string {
 	return string(value)
 }
 
+// reasoning gives the text of that kind of item as the readers of logs do.
+func reasoning(thoughts, signature string) string {
+	return strings.TrimSuffix(thoughts+"\n"+signature, "\n")
+}
+
 // signature is what the model seals its reasoning with.
 func signature(answer Answer) string {
 	return base64.StdEncoding.EncodeToString([]byte("the signature of " + answer.Reasoning))

@@ -93,7 +93,8 @@ func Before(context []mock.Item, prompt string) (loaded Loaded) {
 		if last.Kind != events.Instruction || !strings.Contains(last.Text, strings.TrimSpace(agent.ProjectRules)) {
 			break
 		}
-		context, loaded.ResendsInstructions = context[:len(context)-1], true
+		// A host that only updates its instructions believes that the model still has the old ones.
+		context, loaded.ResendsInstructions = context[:len(context)-1], !last.Updates
 	}
 	loaded.Context = context
 	return loaded
