@@ -116,7 +116,11 @@ func (f *fake) serve() {
 func send(w io.Writer, message object) { fmt.Fprintf(w, "%s\n", must(json.Marshal(message))) }
 
 func rollout(thread string) string {
-	return filepath.Join(os.Getenv("CODEX_HOME"), "sessions", "2026", "01", "01", "rollout-2026-01-01T00-00-00-"+thread+".jsonl")
+	sessions := filepath.Join(os.Getenv("CODEX_HOME"), "sessions")
+	if stored := must(filepath.Glob(filepath.Join(sessions, "*/*/*/*"+thread+".jsonl"))); stored != nil {
+		return stored[0]
+	}
+	return filepath.Join(sessions, "2026", "01", "01", "rollout-2026-01-01T00-00-00-"+thread+".jsonl")
 }
 
 // store keeps the file open, as Codex does, so it goes on writing to one that was replaced.

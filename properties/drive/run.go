@@ -72,6 +72,9 @@ func (r *run) Finish() (failed []string, err error) {
 			return nil, err
 		}
 		failed = append(failed, broken...)
+		if len(failed) > 0 && r.driver.setup.Trim != nil {
+			return failed, nil // Further steps would only show the same harm again, under another rule.
+		}
 	}
 	// An obligation that is still open is a note, which only the report has.
 	notes := slices.DeleteFunc(r.judge.Report().Findings, func(f checker.Finding) bool {

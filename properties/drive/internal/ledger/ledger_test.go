@@ -23,7 +23,7 @@ func items(ids string) (context []mock.Item) {
 		case id[0] == 'c':
 			context = append(context, mock.Item{Kind: events.Call, Call: id, Name: "read"})
 		default:
-			kind := map[byte]events.ItemKind{'p': events.Prompt, 'r': events.Reply, 's': events.Summary}[id[0]]
+			kind := map[byte]events.ItemKind{'p': events.Prompt, 'r': events.Reply, 's': events.Summary, 'w': events.Instruction}[id[0]]
 			context = append(context, mock.Item{Kind: kind, Text: mock.PromptText(id)})
 		}
 	}
@@ -53,6 +53,17 @@ func compact(t *Thread, holds, summary string) { t.Observe(request(mock.Compacti
 func repeatLast(t *Thread) {
 	t.Prompted("p3", mock.PromptText("p2"), "turn-p3")
 	t.Observe(request(mock.Turn, both+" p2", "r3"))
+	t.Ended(true, "")
+}
+
+func rollOver(t *Thread) {
+	t.Prompted("p3", mock.PromptText("p3"), "turn-p3")
+	t.emit(events.Event{Kind: events.FallbackDeclared})
+	switching := request(mock.Turn, both+" p3", "c1")
+	switching.Answer.Hint = "[w3]"
+	t.Observe(switching)
+	t.Observe(request(mock.Turn, "w3", "r3"))
+	t.emit(events.Event{Kind: events.FallbackUsed})
 	t.Ended(true, "")
 }
 
@@ -178,6 +189,17 @@ func TestRequestsBreakTheRulesThatTheyShould(t *testing.T) {
 			fork.Inherit(t)
 			ask(fork, 5, "s1 p2 r2 p3 p4 r4")
 		}, []string{back, "p3"}},
+		{"a new window leaves all behind, and an undo brings it back", func(t *Thread) {
+			rollOver(t)
+			ask(t, 4, "w3 r3")
+			t.Undone(2)
+			ask(t, 5, both)
+		}, nil},
+		{"an undo across a new window brings nothing back", func(t *Thread) {
+			rollOver(t)
+			t.Undone(1)
+			ask(t, 4, "")
+		}, []string{lost, "p1", partial, "r1", lost, "p2"}},
 		{"half a tool pair", func(t *Thread) {
 			t.Prompted("p3", mock.PromptText("p3"), "turn-p3")
 			t.Observe(request(mock.Turn, both+" p3", "c1"))

@@ -21,10 +21,9 @@ type Action struct {
 	Given   Given
 
 	fault bool
-	// weight is how likely it is beside the others that are enabled.
-	weight float64
-	// shapes says that it is there for what it leaves in the log, which matters most to a trimmer.
-	shapes bool
+	// weight is how likely it is beside the others that are enabled. If set, trimWeight takes
+	// its place in the test of a trimmer, for which it matters most what an action leaves in the log.
+	weight, trimWeight float64
 
 	// The functions get "" as the choice of an action that has no argument.
 	enabled func(s *Session, choice string) bool
@@ -73,8 +72,8 @@ func Weights(trimming bool) map[string]float64 {
 	weights := map[string]float64{}
 	for _, a := range Actions {
 		weights[a.Name] = a.weight
-		if trimming && a.shapes {
-			weights[a.Name] *= 5
+		if trimming && a.trimWeight != 0 {
+			weights[a.Name] = a.trimWeight
 		}
 	}
 	return weights

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
@@ -11,7 +12,7 @@ import (
 var Actions = slices.Concat(turnActions, shapingActions, historyActions, processActions)
 
 var turnActions = []Action{
-	{Name: "prompt", weight: 6, enabled: when((*Session).idle), take: plain((*Session).plainTurn)},
+	{Name: "prompt", weight: 6, trimWeight: 2, enabled: when((*Session).idle), take: plain((*Session).plainTurn)},
 	{
 		Name: "begin", Arg: "what", Choices: []string{"turn", "compaction"}, Needs: []string{"finish"},
 		weight: 1.5, enabled: (*Session).canBegin, take: (*Session).begin, simpler: instead("prompt"),
@@ -32,7 +33,7 @@ var shapingActions = []Action{
 	shaping(Action{Name: "tool", take: plain((*Session).callTool)}),
 	shaping(Action{
 		Name: "long", Arg: "what", Choices: []string{"result", "reply", "prompt"},
-		weight: 0.5, take: (*Session).long, simpler: instead("prompt", "tool"),
+		weight: 0.75, take: (*Session).long, simpler: instead("prompt", "tool"),
 	}),
 	shaping(Action{Name: "parallel-tools", take: plain((*Session).callInParallel), simpler: instead("prompt", "tool")}),
 	shaping(Action{Name: "failed-tool", take: plain((*Session).callInVain), simpler: instead("prompt", "tool")}),
@@ -63,11 +64,13 @@ var historyActions = []Action{
 	},
 	{
 		Name: "undo", Arg: "turns", Choices: counts, Ability: agent.Undo,
-		weight: 4, enabled: counted((*Session).canUndo), take: counted((*Session).undo), simpler: oneLess("undo"), intent: means("undo"),
+		weight: 4, trimWeight: 3,
+		enabled: counted((*Session).canUndo), take: counted((*Session).undo), simpler: oneLess("undo"), intent: means("undo"),
 	},
 	{
 		Name: "resume-at", Arg: "back", Choices: counts, Ability: agent.Cursors,
-		weight: 2, enabled: counted((*Session).canResumeAt), take: counted((*Session).resumeAt), simpler: oneLess("resume-at"), intent: means("resume-at"),
+		weight: 2, trimWeight: 6,
+		enabled: counted((*Session).canResumeAt), take: counted((*Session).resumeAt), simpler: oneLess("resume-at"), intent: means("resume-at"),
 	},
 	{
 		Name: "inject", Arg: "role", Choices: []string{"user", "developer"}, Ability: agent.Inject,
@@ -76,10 +79,13 @@ var historyActions = []Action{
 }
 
 var processActions = []Action{
-	{Name: "fork", weight: 0.5, enabled: when((*Session).resting), take: plain((*Session).fork), simpler: instead("restart", "prompt"), intent: means("fork")},
+	{
+		Name:   "fork",
+		weight: 0.5, trimWeight: 1.5, enabled: when((*Session).resting), take: plain((*Session).fork), simpler: instead("restart", "prompt"), intent: means("fork"),
+	},
 	{
 		Name: "switch", Needs: []string{"fork"},
-		weight: 0.5, enabled: when((*Session).forked), take: plain((*Session).switchThread), simpler: instead("restart"), intent: means("switch"),
+		weight: 0.5, trimWeight: 3, enabled: when((*Session).forked), take: plain((*Session).switchThread), simpler: instead("restart"), intent: means("switch"),
 	},
 	{Name: "restart", weight: 0.7, enabled: when((*Session).resting), take: plain((*Session).restart)},
 	{Name: "kill", fault: true, weight: 0.7, enabled: when((*Session).stored), take: plain((*Session).kill), simpler: instead("restart"), intent: means("kill")},
@@ -102,10 +108,8 @@ var processActions = []Action{
 
 // shaping fills in what the actions share that add one turn of a certain shape.
 func shaping(a Action) Action {
-	a.shapes = true
-	if a.weight == 0 {
-		a.weight = 0.25
-	}
+	a.weight = cmp.Or(a.weight, 0.25)
+	a.trimWeight = 5 * a.weight
 	if a.enabled == nil {
 		a.enabled = when((*Session).idle)
 	}
