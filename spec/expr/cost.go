@@ -12,6 +12,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/interpreter"
+	"github.com/reentry/reentry/spec/value"
 )
 
 // One evaluation may take so many steps, each a turn of a loop or an element that
@@ -101,6 +102,13 @@ func chargePairs(m *meter, v ref.Val)    { m.spend(elementsIn(v)*elementsIn(v), 
 func chargeLeftSet(m *meter, v ref.Val)  { m.left = elementsIn(v) }
 func chargeRightSet(m *meter, v ref.Val) { m.spend(m.left*elementsIn(v), 0) }
 
+// chargeSet is for a set that is copied, which takes far less for each element than a turn of a loop.
+func chargeSet(m *meter, v ref.Val) {
+	if set, ok := v.(*value.Set); ok {
+		m.spend(int64(len(value.Elements(set)))/16, 0)
+	}
+}
+
 func bytesIn(value ref.Val) int64 {
 	text, _ := value.(types.String)
 	return int64(len(text))
@@ -147,6 +155,9 @@ func (c charges) addCall(node ast.Expr) {
 		c.add(node, chargeWhole)
 	case operators.Add:
 		c.add(node, chargeKeptText)
+		c.add(node, chargeSet)
+	case operators.Subtract:
+		c.add(operands[0], chargeSet)
 	case "replace", "join":
 		c.add(operands[0], chargeWhole)
 		c.add(node, chargeKeptText)

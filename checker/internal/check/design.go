@@ -31,6 +31,9 @@ func withDesign(options Options) (*conform.Model, []*spec.Policy, error) {
 		policies = append(slices.Clip(policies), spec.Conformance())
 	}
 	model, err := conform.NewModel(options.Design.Compiled(), options.MaxDesignStates)
+	if err == nil {
+		model.Redact = options.Redact
+	}
 	return model, policies, err
 }
 

@@ -27,6 +27,9 @@ const DefaultMaxStates = 100_000
 
 // Model is a design that is ready to be compared with traces. It is safe for concurrent use.
 type Model struct {
+	// Redact keeps the values of the design's variables out of findings. It must be set before any use.
+	Redact bool
+
 	design     *design.Design
 	vocabulary design.Vocabulary
 	maxStates  int
@@ -38,7 +41,11 @@ type Model struct {
 // NewModel returns the model of a design. A maxStates of 0 is the default.
 func NewModel(d *design.Design, maxStates int) (*Model, error) {
 	m := &Model{design: d, vocabulary: d.Vocabulary(), maxStates: cmp.Or(maxStates, DefaultMaxStates)}
-	m.graphs.New = func() any { return newGraph(d) }
+	m.graphs.New = func() any {
+		g := newGraph(d)
+		g.machine.Redact = m.Redact
+		return g
+	}
 	m.larger = sync.OnceValue(m.raiseParams)
 	if len(m.vocabulary) == 0 {
 		return nil, fmt.Errorf("%s emits no events, so no log can be compared with it; give its actions an `emit`", d.File.Name)

@@ -72,7 +72,7 @@ func (s *search) stepsOf(r *run) []verdict.Step {
 }
 
 func stepOf(e *edge) verdict.Step {
-	return verdict.Step{Action: e.move.Action.Name, Args: e.move.NamedArgs(), Fault: e.move.Action.Fault}
+	return verdict.Step{Action: e.move.Action.Name, Args: e.move.NamedArgs(), FromState: e.move.FromState(), Fault: e.move.Action.Fault}
 }
 
 // alternatives returns what the design could have emitted next, as steps of one event
