@@ -61,7 +61,7 @@ func (m *Machine) Shown(err error) error {
 	failed, ran := errors.AsType[*Error](err)
 	cause, placed := errors.AsType[*source.Error](err)
 	if m.Redact && ran && placed {
-		err = &Error{Moves: failed.Moves, Err: cause.Errorf("the cause may quote a variable, so --redact leaves it out")}
+		return &Error{Moves: failed.Moves, Err: cause.Errorf("the cause may quote a variable, so --redact leaves it out")}
 	}
 	return err
 }

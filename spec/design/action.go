@@ -110,6 +110,9 @@ func (p *parser) assignment(scope expr.Env, node source.Node) assignment {
 		a.at.Unknown("variable", name, p.state.names())
 	}
 	a.value = scope.Compile(text.Slice(valueStart, len(text.String())), a.typ)
+	if a.variable >= 0 && a.value != nil && a.value.AST.NativeRep().Expr().AsCall().FunctionName() == "slice" {
+		p.design.Variables[a.variable].Sliced = true
+	}
 	return a
 }
 

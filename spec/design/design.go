@@ -75,6 +75,8 @@ type Variable struct {
 	// 2, a list of lists keeps its length, and so does each list in it. It is
 	// value.MaxDepth if no action assigns the variable.
 	KeptLevels int
+	// Sliced is set if some action assigns a slice to the variable or to a part of it, as it would to a queue.
+	Sliced bool
 }
 
 // Action is a guarded step.

@@ -21,11 +21,11 @@ type Store interface {
 	Set(variable int, path []ref.Val, value ref.Val) error
 }
 
-// Edit is a value from a Store that stands for a variable with some entries changed. The
-// store takes it back for that variable as it is, so `s = s + [x]` need not read all of s.
+// Edit is a value from a Store that stands for a collection with some entries changed. The
+// store takes it back as it is for a place of the same type, so `s = s + [x]` need not read all of s.
 type Edit interface {
-	// Edits returns the index of the variable.
-	Edits() int
+	// Edits returns the index of the variable, and how many subscripts lead to the collection.
+	Edits() (variable, level int)
 }
 
 // Values is the plain Store.

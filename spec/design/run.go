@@ -73,7 +73,7 @@ func (d *Design) Run(action *Action, args []Binding, before, state Store) ([]eve
 
 func (f *frame) assign(a assignment) error {
 	assigned, err := a.value.Eval(f)
-	if edit, ok := assigned.(Edit); err == nil && (!ok || edit.Edits() != a.variable || len(a.path) > 0) {
+	if err == nil && !a.takesAsItIs(assigned) {
 		assigned, err = settleResult(a.value, assigned, a.typ)
 	}
 	if err != nil {
@@ -92,6 +92,15 @@ func (f *frame) assign(a assignment) error {
 		return a.at.Errorf("%v", err)
 	}
 	return nil
+}
+
+func (a assignment) takesAsItIs(v ref.Val) bool {
+	edit, ok := v.(Edit)
+	if !ok {
+		return false
+	}
+	variable, level := edit.Edits()
+	return variable == a.variable && level == len(a.path)
 }
 
 func (f *frame) event(e emission) (events.Event, error) {

@@ -114,7 +114,7 @@ func (s *search) exhaust() {
 			}
 		}
 		if s.err == nil {
-			s.err = r.failure(s.promising(r))
+			s.err = s.graph.machine.Shown(r.failure(s.promising(r)))
 		}
 		s.gaveUp = s.tried > s.maxStates
 	}

@@ -154,7 +154,7 @@ func (s *search) expandRound(ctx context.Context, first, end int) []chunk {
 		s.chunks = append(s.chunks, chunk{})
 	}
 	chunks := s.chunks[:count]
-	for {
+	for learnt := false; ; {
 		s.share(count, count, func(w *worker, i int) {
 			start := first + i*chunkStates
 			w.expand(ctx, &chunks[i], s.states[start*s.words:min(start+chunkStates, end)*s.words], start)
@@ -162,18 +162,29 @@ func (s *search) expandRound(ctx context.Context, first, end int) []chunk {
 		// An unknown entry, or a value with no room in its field, has spoilt the candidates, so the round runs again.
 		wants := s.wants()
 		if !wants && s.holds(s.sizes()) {
+			if learnt {
+				s.eachWorker(func(w *worker) { w.outcomes.forgetProvisional() })
+			}
 			return chunks
 		}
 		if !s.learn(s.whole) {
 			return nil
 		}
 		s.widen(s.sizes())
-		for _, w := range s.workers {
-			if wants {
-				w.forgetProvisional()
-			}
-			w.relay()
+		s.eachWorker((*worker).relay)
+		// No state of this round has the new entries, so its outcomes stand until it ends. Truths are asked of the targets too.
+		if learnt = learnt || wants; wants {
+			s.eachWorker(func(w *worker) {
+				w.truths.forgetProvisional()
+				clear(w.reader.siftings)
+			})
 		}
+	}
+}
+
+func (s *search) eachWorker(do func(*worker)) {
+	for _, w := range s.workers {
+		do(w)
 	}
 }
 

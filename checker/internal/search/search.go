@@ -6,8 +6,8 @@
 // variable depends on that one alone.
 //
 // So the finer the slots, the rarer a miss. A list that keeps its length has a slot
-// for each element (space.go), and a map or a set one for each key (spread.go). A
-// loop over such a variable reads only the keys that could matter to it (design.Sieve).
+// for each element (space.go), and a map, a set or a queue one for each key (spread.go).
+// A loop over a map or a set reads only the keys that could matter to it (design.Sieve).
 package search
 
 import (

@@ -57,6 +57,8 @@ type space struct {
 	values   []pool[ref.Val]
 	memories pool[*monitor.State]
 	emitted  pool[[]events.Event]
+	// spreads holds the spread collections by their variable.
+	spreads map[int][]*spread
 	// keys are in the order of their slots.
 	keys []*spreadKey
 
@@ -73,16 +75,27 @@ type place struct {
 	spread   *spread
 }
 
-// newPlace returns the place of a value whose lists keep their length for so many levels.
-// It adds what each new slot holds to parts.
-func newPlace(v ref.Val, keptLevels int, parts *[]ref.Val) (p place) {
-	if keptLevels > 0 && v.Type() == types.ListType {
+// placer gives the variables their places.
+type placer struct {
+	// parts holds the first value of each slot, and spreads that of each spread collection.
+	parts   []ref.Val
+	spreads map[*spread]ref.Val
+}
+
+// place returns the place of a variable, or of a part of it that is so many subscripts down.
+func (pl *placer) place(index int, variable *design.Variable, v ref.Val, typ *types.Type, level int, maySpread bool) (p place) {
+	assigned, isList := variable.KeptLevels < value.MaxDepth, v.Type() == types.ListType
+	switch {
+	case assigned && isList && level < variable.KeptLevels && len(value.Elements(v)) > 0:
 		for _, element := range value.Elements(v) {
-			p.elements = append(p.elements, newPlace(element, keptLevels-1, parts))
+			p.elements = append(p.elements, pl.place(index, variable, element, value.Parameter(typ, 0), level+1, maySpread))
 		}
-	}
-	if p.elements == nil {
-		p.slot, *parts = len(*parts), append(*parts, v)
+	case assigned && maySpread && len(typ.Parameters()) > 0 && (!isList || variable.Sliced):
+		// A queue is mostly used at its ends. Other lists are mostly read whole, which is faster from one slot.
+		p.spread = &spread{variable: index, level: level, typ: typ}
+		pl.spreads[p.spread] = v
+	default:
+		p.slot, pl.parts = len(pl.parts), append(pl.parts, v)
 	}
 	return p
 }
@@ -105,17 +118,15 @@ func (s *space) mostValues(p place) (most int) {
 // and adds to whole those that are too large from the start.
 func newSpace(m *machine.Machine, state *machine.State, whole map[int]bool) (*space, []uint64) {
 	s := &space{fixedSizes: []int{1, 1}}
-	var parts []ref.Val
+	pl := placer{spreads: map[*spread]ref.Val{}}
 	for i, variable := range m.Design.Variables {
-		switch {
-		case variable.KeptLevels == value.MaxDepth:
-			s.places = append(s.places, newPlace(state.Values[i], 0, &parts))
-		case !whole[i] && (variable.Type.Kind() == types.MapKind || value.IsSet(variable.Type)):
-			s.places = append(s.places, place{spread: &spread{variable: i, typ: variable.Type}})
-		default:
-			s.places = append(s.places, newPlace(state.Values[i], variable.KeptLevels, &parts))
-		}
+		s.places = append(s.places, pl.place(i, variable, state.Values[i], variable.Type, 0, !whole[i]))
 	}
+	s.spreads = map[int][]*spread{}
+	for part := range pl.spreads {
+		s.spreads[part.variable] = append(s.spreads[part.variable], part)
+	}
+	parts := pl.parts
 	s.values = make([]pool[ref.Val], len(parts))
 	s.memorySlot, s.faultSlot, s.unchosenSlot, s.firstObligation = len(parts), len(parts)+1, len(parts)+2, len(parts)+3
 	if state.Unchosen {
@@ -138,14 +149,14 @@ func newSpace(m *machine.Machine, state *machine.State, whole map[int]bool) (*sp
 	}
 	s.memories.id(m.MemoryKey(state.Memory), state.Memory)
 	s.emitted.id("", nil)
-	s.spreadWrites(state.Values) // This asks for the entries.
+	pl.spreadWrites() // This asks for the entries.
 	if !s.learn(whole) {
 		return newSpace(m, state, whole)
 	}
 	s.layout = newLayout(s.sizes(), s.memorySlot)
 	packed := make([]uint64, s.words)
 	packed[0] = 1
-	for _, w := range s.spreadWrites(state.Values) {
+	for _, w := range pl.spreadWrites() {
 		s.fields[w.slot].set(packed, w.id)
 	}
 	s.fields[s.faultSlot].set(packed, uint32(state.Faults))
@@ -156,19 +167,23 @@ func newSpace(m *machine.Machine, state *machine.State, whole map[int]bool) (*sp
 	return s, packed
 }
 
-// spreadWrites returns the writes that give the spread variables these values, from none.
-func (s *space) spreadWrites(values design.Values) (writes []write) {
-	for i, p := range s.places {
-		if p.spread != nil {
-			writes = append(writes, edited{p.spread, new(reader), entriesOf(values[i])}.writes()...)
-		}
+// spreadWrites returns the writes that give the spread collections their first values.
+func (pl *placer) spreadWrites() (writes []write) {
+	for part, first := range pl.spreads {
+		known, _ := edited{spread: part, changes: entriesOf(first)}.writes()
+		writes = append(writes, known...)
 	}
 	return writes
 }
 
 // wants reports whether a move has made an entry that is not known. No worker may be running.
 func (s *space) wants() bool {
-	return slices.ContainsFunc(s.places, func(p place) bool { return p.spread != nil && len(p.spread.wanted) > 0 })
+	for _, parts := range s.spreads {
+		if slices.ContainsFunc(parts, func(part *spread) bool { return len(part.wanted) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // learn makes the wanted entries known. If a variable is then too large to spread, it adds
@@ -179,9 +194,12 @@ func (s *space) learn(whole map[int]bool) bool {
 		s.keys = append(s.keys, k)
 		return s.memorySlot + len(s.fixedSizes) + len(s.keys)
 	}
-	for i, p := range s.places {
-		if p.spread != nil && !p.spread.learn(newSlot) {
-			whole[i] = true
+	for variable, parts := range s.spreads {
+		for i := 0; i < len(parts) && !tooLarge(parts); i++ {
+			parts[i].learn(newSlot)
+		}
+		if tooLarge(parts) {
+			whole[variable] = true
 		}
 	}
 	return len(whole) == before

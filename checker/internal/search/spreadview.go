@@ -10,7 +10,7 @@ import (
 	"github.com/reentry/reentry/spec/value"
 )
 
-// edited is a spread variable as a state has it, with some entries changed. It never changes itself.
+// edited is a spread collection as a state has it, with some entries changed. It never changes itself.
 type edited struct {
 	*spread
 	reader *reader
@@ -73,7 +73,7 @@ type siftedKey struct {
 
 // Sift implements design.Sieve.
 func (e edited) Sift(question design.Question, idle func(alone ref.Val) bool) ref.Val {
-	if len(e.changes) > 0 {
+	if len(e.changes) > 0 || e.typ.Kind() == types.ListKind {
 		return nil
 	}
 	e.reader.provisional = true
@@ -105,19 +105,24 @@ func (s *spread) keysThatMatter(idle func(alone ref.Val) bool) (keys []siftedKey
 }
 
 // writes returns what makes the changes in a state. Of two writes to a slot, the later counts.
-func (e edited) writes() (writes []write) {
+// It is not complete if it has had to ask for an entry.
+func (e edited) writes() (writes []write, complete bool) {
+	complete = true
 	for _, change := range e.changes {
-		w, known := write{}, false
-		if change.Value != nil {
-			w, known = e.write(change)
-		} else if k := e.find(change.Key); k != nil {
-			w, known = write{slot: k.slot}, true
-		}
-		if e.reader.provisional = e.reader.provisional || !known; known {
-			writes = append(writes, w)
+		k := e.find(change.Key)
+		switch {
+		case change.Value != nil:
+			w, known := e.write(change)
+			if complete = complete && known; known {
+				writes = append(writes, w)
+			}
+		case k != nil:
+			writes = append(writes, write{slot: k.slot})
+		default:
+			e.reader.provisional = true
 		}
 	}
-	return writes
+	return writes, complete
 }
 
 // replacedBy returns the changes that make the variable a settled collection.
@@ -131,12 +136,17 @@ func (e edited) replacedBy(collection ref.Val) edited {
 }
 
 // Edits implements design.Edit.
-func (e edited) Edits() int { return e.variable }
+func (e edited) Edits() (variable, level int) { return e.variable, e.level }
+
+func (e edited) edit() edited { return e }
 
 // asValue returns the variable as CEL sees it.
 func (e edited) asValue() ref.Val {
 	if value.IsSet(e.typ) {
 		return &slotSet{value.Lazy{Of: value.AnySet, Whole: e.whole}, e}
+	}
+	if e.typ.Kind() == types.ListKind {
+		return &slotQueue{value.Lazy{Of: types.ListType, Whole: e.whole}, e}
 	}
 	return &slotMap{value.LazyMap{Lazy: value.Lazy{Of: types.MapType, Whole: e.whole}, Lookup: e.lookup}, e}
 }
@@ -176,4 +186,27 @@ func (s *slotSet) Subtract(other ref.Val) ref.Val {
 		changes = append(changes, value.Entry{Key: element})
 	}
 	return s.with(changes...).asValue()
+}
+
+// slotQueue is a spread list. To index it reads one slot, and to add to it only that of its length.
+type slotQueue struct {
+	value.Lazy
+	edited
+}
+
+func (q *slotQueue) Size() ref.Val { return q.lookup(lengthKey) }
+
+func (q *slotQueue) Get(index ref.Val) ref.Val {
+	if _, err := value.Index(index, int(q.Size().(types.Int))); err == nil {
+		return q.lookup(index)
+	}
+	return q.whole().(*value.List).Get(index)
+}
+
+func (q *slotQueue) Add(other ref.Val) ref.Val {
+	added, err := value.Settle(other, q.typ)
+	if err != nil {
+		return q.whole().(*value.List).Add(other)
+	}
+	return q.with(entriesFrom(int(q.Size().(types.Int)), value.Elements(added))...).asValue()
 }

@@ -41,6 +41,9 @@ type view struct {
 	written []assigned
 }
 
+// editor is a value that stands for a spread collection.
+type editor interface{ edit() edited }
+
 // assigned is the new value of a place.
 type assigned struct {
 	*place
@@ -75,6 +78,9 @@ func (v *view) Set(variable int, path []ref.Val, part ref.Val) (err error) {
 		}
 		p = &p.elements[index]
 	}
+	if e, ok := part.(editor); ok && (len(path) > 0 || e.edit().spread != p.spread) {
+		part = value.Force(part) // It comes from another place.
+	}
 	if len(path) > 0 {
 		if part, err = replace(v.at(p), path, part); err != nil {
 			return err
@@ -100,18 +106,17 @@ func replace(whole ref.Val, path []ref.Val, part ref.Val) (ref.Val, error) {
 	return m.with(value.Entry{Key: path[0], Value: inner}).asValue(), err
 }
 
-// writes returns what the assignments so far do to the packed state.
-func (v *view) writes() (writes []write) {
+// store gives an outcome the assignments so far.
+func (v *view) store(o *outcome) {
 	for _, a := range v.written {
-		if e, ok := a.value.(interface{ writes() []write }); ok {
-			writes = append(writes, e.writes()...)
+		if e, ok := a.value.(editor); ok {
+			o.edit(e.edit())
 		} else if a.spread != nil {
-			writes = append(writes, edited{spread: a.spread, reader: v.reader}.replacedBy(a.value).writes()...)
+			o.edit(edited{spread: a.spread, reader: v.reader}.replacedBy(a.value))
 		} else {
-			writes = append(writes, write{a.slot, v.space.valueID(a.slot, a.value)})
+			o.writes = append(o.writes, write{a.slot, v.space.valueID(a.slot, a.value)})
 		}
 	}
-	return writes
 }
 
 // slotList is a list with a place for each element. Indexing it reads one of them,

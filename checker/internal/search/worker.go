@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/spec/design"
 	"github.com/reentry/reentry/spec/expr"
@@ -13,33 +11,6 @@ import (
 type instance struct {
 	action *design.Action
 	given  []design.Binding
-}
-
-// outcome is what one move does to every state that its memo path matches.
-type outcome struct {
-	action *design.Action
-	args   []design.Binding
-	writes []write
-	events uint32
-	// patch is the writes in the current layout, a mask and the new bits for each word.
-	patch []patch
-}
-
-type write struct {
-	slot int
-	id   uint32
-}
-
-type patch struct{ keep, bits uint64 }
-
-func (o *outcome) lay(l layout) {
-	o.patch = slices.Repeat([]patch{{keep: ^uint64(0)}}, l.words)
-	for _, w := range o.writes {
-		f := l.fields[w.slot]
-		p := &o.patch[f.word]
-		p.keep &^= uint64(f.mask) << f.shift
-		p.bits = p.bits&^(uint64(f.mask)<<f.shift) | uint64(w.id&f.mask)<<f.shift
-	}
 }
 
 // observation is what the policies make of some events, given their memory.
@@ -86,13 +57,6 @@ func (w *worker) forget() {
 	w.reader.siftings = siftings{}
 }
 
-// forgetProvisional drops what rests on which entries were known.
-func (w *worker) forgetProvisional() {
-	w.outcomes.forgetProvisional()
-	w.truths.forgetProvisional()
-	clear(w.reader.siftings)
-}
-
 // view starts a computation in a state.
 func (w *worker) view(state []uint64) *view {
 	w.reader.begin(state)
@@ -104,6 +68,7 @@ func (w *worker) relay() {
 	w.recent = make(recent, recentStates*w.words)
 	for _, outcomes := range w.outcomes.results {
 		for i := range outcomes {
+			outcomes[i].catchUp()
 			outcomes[i].lay(w.layout)
 		}
 	}
@@ -252,7 +217,7 @@ func (w *worker) run(index int, state []uint64) (*[]outcome, *failure) {
 		if err != nil {
 			return nil, &failure{err: err, outcome: o}
 		}
-		o.writes = after.writes()
+		after.store(o)
 		if index < w.inits {
 			o.writes = append(o.writes, write{w.unchosenSlot, 0})
 		}

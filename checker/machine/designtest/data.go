@@ -21,6 +21,8 @@ state:
   counts: {p: 0}
   grid: [[0, 0], [0, 0]]
   last: Note{}
+  lines: {type: list(list(Note)), init: [[], []]}
+  known: {type: list(set(int)), init: [[], [0]]}
 define:
   rows: table.map(k, table[k])
   low: rows.filter(r, r.n == 0)
@@ -37,7 +39,8 @@ var (
 		"notes.exists(at, x, at == 1 && x.kind == q)", "notes.filter(x, x.n > 0).all(at, x, at == 0)", "[0, 1].exists(n, notes.exists(x, x.n == n))",
 		"table.all(k, v, v.kind == k)", "table.exists(k, p in table && table[k].n == table[p].n)", "has(table.q)", "counts == {p: 1}", "{p: 1} != counts",
 		"counts.exists(k, counts[k] > 0)", "few == set([0, 1])", "sets.intersects(few, [0, 2])", "few.all(f, grid[0][f % 2] == 0)", "grid[0] == grid[1]",
-		"cel.bind(b, n, rows.exists(r, r.n == b))", "last in notes", "true",
+		"cel.bind(b, n, rows.exists(r, r.n == b))", "last in notes",
+		"size(lines[0]) > 0 && lines[0][0].n == 1", "lines[0] + [last] == lines[1]", "last in lines[1]", "1 in known[n % 2]", "known[0] == few", "true",
 	}
 	dataGuards      = append([]string{"i in few", "grid[i][n % 2] == 0", "notes.exists(x, x.n == i)", "rows.all(r, r.n != i)"}, dataConditions...)
 	dataAssignments = []string{
@@ -46,6 +49,8 @@ var (
 		"few = few + [n] - [i]", "few = few - few + notes.map(x, x.n)", "few = set(table.map(k, table[k].n))", "table[[p, q][i]] = Note{kind: p, n: n % 2}",
 		"table.q = last", "table = table.transformMap(k, v, k != p, v)", "counts[p] = (counts[p] + 1) % 2", "counts[q] = i", "counts = {p: i}",
 		"n = size(previous.counts.filter(k, k in counts && counts[k] == 1))", "grid[i][n % 2] = 1 - grid[i][n % 2]", "grid[i] = [i, n % 2]",
+		"lines[i] = size(lines[i]) < 2 ? lines[i] + [Note{n: n % 2}] : lines[i].slice(1, 2)", "lines[i] = size(lines[1 - i]) < 2 ? lines[1 - i] + [last] : []",
+		"lines[0] = lines[0].filter(x, x.n == i)", "known[i] = known[i] + [n % 2]", "known[i] = known[1 - i] - [0]", "few = known[i] + [1]",
 		"last.n = i", "last = size(low) > 0 ? low[0] : last",
 	}
 	dataChoices = []string{"{i: [0]}", "{i: [1]}", "{i: [0, 1]}", "{c: notes, i: [c.n]}", "{c: of(p), i: [1]}", "{c: table, i: [0]}", `{i: "few.filter(f, f < 2)"}`}
@@ -65,6 +70,9 @@ func DrawData(t *rapid.T) *spec.Design {
 	text.WriteString(dataPreamble + "actions:\n")
 	for action := range rapid.IntRange(3, 5).Draw(t, "") {
 		fmt.Fprintf(&text, "  - {name: a%d, each: %s, when: %s, do: %s}\n", action, one(dataChoices...), some(dataGuards, 0, 1), some(dataAssignments, 1, 3))
+	}
+	if rapid.Bool().Draw(t, "queues") {
+		text.WriteString(`  - {name: pop, each: {i: [0, 1]}, when: "size(lines[i]) > 0", do: ["lines[i] = lines[i].slice(1, size(lines[i]))"]}` + "\n")
 	}
 	if rapid.Bool().Draw(t, "init") {
 		fmt.Fprintf(&text, "init: {each: {i: [0, 1]}, do: %s}\n", some(dataAssignments, 0, 2))
