@@ -185,18 +185,29 @@ func (c charges) add(node ast.Expr, price charge) {
 	}
 }
 
-// decorator charges each node of one program once. To index a node, cel-go wraps it in
-// an attribute with the same id, which must stay an attribute.
-func (c charges) decorator() func(interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	done := map[int64]bool{}
-	return func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-		_, isAttribute := node.(interpreter.InterpretableAttribute)
-		if prices := c[node.ID()]; prices != nil && (!isAttribute || !done[node.ID()]) {
-			done[node.ID()] = true
-			return &charged{node, prices}, nil
-		}
+func (c charges) decorate(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+	prices := c[node.ID()]
+	if prices == nil {
 		return node, nil
 	}
+	if attribute, ok := node.(interpreter.InterpretableAttribute); ok {
+		return &chargedAttribute{attribute, charged{node, prices}}, nil
+	}
+	return &charged{node, prices}, nil
+}
+
+// chargedAttribute stays an attribute, which cel-go needs of whatever it indexes or uses as an index.
+type chargedAttribute struct {
+	interpreter.InterpretableAttribute
+	charged charged
+}
+
+func (c *chargedAttribute) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	return c.charged.Exec(frame)
+}
+
+func (c *chargedAttribute) Eval(variables interpreter.Activation) ref.Val {
+	return c.charged.Eval(variables)
 }
 
 type charged struct {

@@ -65,3 +65,17 @@ func TestAChargedValueCanBeIndexed(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsCountedCanBeIndexed(t *testing.T) {
+	for _, condition := range []string{
+		`args.all(k, "b" in [["a"], ["b"]][size(k) % 2])`,
+		`args.all(k, args["c" + k.substring(1)].contains("b"))`,
+		`args.all(k, ([k] + [event.text])[1] == "a b")`,
+		`args.all(k, event.text.split(" ")[size(k) - 2].lowerAscii() == "b")`,
+		`lists.range(3)[1] == 1 && (size(args) > 0 ? args : {}).cmd.contains("b")`,
+	} {
+		if holds, err := holdsOn(t, condition, "a b"); !holds || err != nil {
+			t.Errorf("%s: got %t, %v", condition, holds, err)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, erro
 	}
 	options = append(options, more...)
 	if e.prices != nil {
-		options = append(options, cel.CustomDecoratorV2(e.prices.decorator()))
+		options = append(options, cel.CustomDecoratorV2(e.prices.decorate))
 	}
 	return e.env.PlanProgram(tree, options...)
 }

@@ -9,7 +9,9 @@ import (
 type Growth struct {
 	// Variable is empty for what the policies remember.
 	Variable string
-	Values   int
+	// Values counts the different values, or with Entries the different entries of a set, a map or a queue.
+	Values  int
+	Entries bool
 }
 
 // growth holds the number of values of each variable and then of the policies' memory, and the depth at which it last rose.
@@ -44,9 +46,11 @@ func (s *search) growing() []Growth {
 		if values <= fewValues || s.growth.depths[i] < depth-max(depth/4, 1) {
 			continue
 		}
-		if found = append(found, Growth{Values: values}); i < len(s.places) {
-			found[len(found)-1].Variable = s.machine.Design.Variables[i].Name
+		growing := Growth{Values: values}
+		if i < len(s.places) {
+			growing.Variable, growing.Entries = s.machine.Design.Variables[i].Name, s.spreads[i] != nil
 		}
+		found = append(found, growing)
 	}
 	slices.SortStableFunc(found, func(a, b Growth) int { return cmp.Compare(b.Values, a.Values) })
 	return found

@@ -161,7 +161,11 @@ func growthText(growing []search.Growth) string {
 	const mostShown = 5
 	var parts []string
 	for _, g := range growing[:min(len(growing), mostShown)] {
-		parts = append(parts, fmt.Sprintf("%s (%d values)", cmp.Or(g.Variable, "the policies' facts"), g.Values))
+		unit := "values"
+		if g.Entries {
+			unit = "entries"
+		}
+		parts = append(parts, fmt.Sprintf("%s (%d %s)", cmp.Or(g.Variable, "the policies' facts"), g.Values, unit))
 	}
 	if len(parts) == 0 {
 		return "no variable stands out as growing, so a higher bound may do"
