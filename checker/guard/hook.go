@@ -44,11 +44,7 @@ func (g *Guard) Answer(in *hook.Input) (hook.Answer, error) {
 	if in.Moment == hook.BeforePrompt {
 		own, err = s.prompt(in)
 	}
-	faults := s.context(in.Resumes() || s.thread.AtRest())
-	if !s.thread.AtRest() {
-		// The host may be halfway through a step, unless the fault was there when it resumed.
-		faults = append(faults, g.memoryOf(in).given("warned", slices.DeleteFunc(s.context(true), among(faults)))...)
-	}
+	faults := g.contextFaults(in, s)
 	return g.answerPrompt(in, append(faults, own...)), g.redacted(cmp.Or(missing, err, s.failure))
 }
 
@@ -117,4 +113,17 @@ func list(findings []verdict.Finding) string {
 		lines = append(lines, fmt.Sprintf("and %d more", len(findings)-mostShown))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// contextFaults returns what is wrong with the context. On resume, that is the one that
+// a restart gives. Before a prompt the host may never restart, or be halfway through a step.
+// What only a restart would do then counts if it is an error that is sure, or was told on resume.
+func (g *Guard) contextFaults(in *hook.Input, s *session) []verdict.Finding {
+	atRest, live := s.thread.AtRest(), s.context(in.Resumes())
+	if in.Resumes() {
+		return live
+	}
+	forecast := slices.DeleteFunc(s.context(true), among(live))
+	told := among(g.memoryOf(in).given("warned", forecast))
+	return append(live, slices.DeleteFunc(forecast, func(f verdict.Finding) bool { return !told(f) && (!atRest || !isError(f)) })...)
 }

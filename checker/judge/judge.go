@@ -59,8 +59,8 @@ type Judge struct {
 	program *monitor.Program
 	state   *monitor.State
 	seen    occurrences
-	// trial takes the steps that are only tried, so that they count as no triggers.
-	trial *monitor.Monitor
+	// aside takes the steps that are only tried or overheard, so that they count as no triggers.
+	aside *monitor.Monitor
 }
 
 // New returns a judge at the start of a trace.
@@ -94,18 +94,25 @@ func (j *Judge) Measured(event *events.Event) *events.Event {
 // Try returns the findings that the events would cause if they came next, and
 // leaves the judge as it was.
 func (j *Judge) Try(next ...events.Event) (findings []verdict.Finding, err error) {
-	if j.trial == nil {
-		j.trial = j.program.Monitor()
-		j.trial.Redact = j.Monitor.Redact
-	}
 	var violations []monitor.Violation
 	j.state.Trial(func() {
 		for i := range next {
-			found, failure := j.trial.Step(j.state, j.Measured(&next[i]))
+			found, failure := j.uncounted().Step(j.state, j.Measured(&next[i]))
 			violations, err = append(violations, found...), errors.Join(err, failure)
 		}
 	})
 	return occurrences{}.findings(violations, j.seen), err
+}
+
+// Overhear takes an event of a thread that another judge has, for what it shares with this one's.
+func (j *Judge) Overhear(event *events.Event) { j.uncounted().Overhear(j.state, j.Measured(event)) }
+
+func (j *Judge) uncounted() *monitor.Monitor {
+	if j.aside == nil {
+		j.aside = j.program.Monitor()
+		j.aside.Redact = j.Monitor.Redact
+	}
+	return j.aside
 }
 
 // Open returns a finding for each obligation that is still open, with the severity

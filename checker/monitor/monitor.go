@@ -80,6 +80,18 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	return violations, m.err
 }
 
+// Overhear takes an event of a thread that is judged elsewhere, for the sake of what it
+// shares with the threads of its task. The monitor's counts are of no use afterwards.
+func (m *Monitor) Overhear(state *State, event *events.Event) {
+	if !m.program.SharesByTask || event.Task == "" && state.threads[event.Thread] == nil {
+		return
+	}
+	if t := state.thread(event.Thread); !t.overheard {
+		t.overheard, state.overheard = true, state.overheard+1
+	}
+	_, _ = m.Step(state, event) // Whoever judges the thread reports both.
+}
+
 // Understood reports whether the latest event had a standard or a declared kind.
 func (m *Monitor) Understood() bool { return m.plan.kind != "" }
 
@@ -246,7 +258,7 @@ func (m *Monitor) Open(state *State) []Violation {
 	for _, name := range slices.Sorted(maps.Keys(state.tasks)) {
 		add(state.tasks[name])
 	}
-	return violations
+	return slices.DeleteFunc(violations, func(v Violation) bool { return state.threads[v.Thread].overheard })
 }
 
 // describeOpen words open obligations as seen from the events that opened them.

@@ -16,9 +16,9 @@ type State struct {
 	// tasks holds, by name, what the threads of each task share.
 	tasks map[string]*memory
 	// latest spares the lookup of a thread whose events come in a row.
-	latest  *thread
-	events  int
-	archive *archive
+	latest            *thread
+	events, overheard int
+	archive           *archive
 	// journal is set during a Trial.
 	journal *journal
 	packer  packer
@@ -33,6 +33,8 @@ type thread struct {
 	task string
 	// unseen lists the kinds that the thread's logs cannot show.
 	unseen []events.Kind
+	// overheard is set for a thread that is judged elsewhere.
+	overheard bool
 	// doubts is nil until there is a field to watch.
 	doubts *doubts
 }
@@ -47,8 +49,8 @@ func (s *State) Close() { s.archive.close() }
 // Threads returns the names of the threads seen, sorted.
 func (s *State) Threads() []string { return slices.Sorted(maps.Keys(s.threads)) }
 
-// ThreadCount counts the threads seen.
-func (s *State) ThreadCount() int { return len(s.threads) }
+// ThreadCount counts the threads seen, but for those overheard.
+func (s *State) ThreadCount() int { return len(s.threads) - s.overheard }
 
 // write stores a cell. A trial moves none to the archive, which could not be taken back.
 func (s *State) write(m *memory, index int, key string, c cell) error {

@@ -119,7 +119,7 @@ func (f *frame) watch(in *input, value ref.Val) {
 func (p *Program) Undecided(s *State) map[string]Gap {
 	gaps := map[string]Gap{}
 	for _, t := range s.threads {
-		if t.unseen == nil && t.doubts == nil {
+		if t.overheard || t.unseen == nil && t.doubts == nil {
 			continue
 		}
 		for rule, gap := range p.gapsOf(t) {

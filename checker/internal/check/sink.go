@@ -73,7 +73,11 @@ func (s *sink) take(event *events.Event) []verdict.Finding {
 		s.Warn(event.File, event.Line, event.Detail)
 		return nil
 	}
-	if s.run.halted.Load() || event.Kind != events.NewTrace && s.unit.Threads == nil && !s.run.options.Shard.takes(event, s.unit) {
+	if s.run.halted.Load() {
+		return nil
+	}
+	if event.Kind != events.NewTrace && s.unit.Threads == nil && !s.run.options.Shard.takes(event, s.unit) {
+		s.judge.Overhear(event)
 		return nil
 	}
 	if event.Kind == events.NewTrace {
