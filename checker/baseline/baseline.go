@@ -4,6 +4,7 @@
 package baseline
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -49,18 +50,23 @@ func Write(w io.Writer, findings []verdict.Finding) error {
 
 // Read returns the fingerprints in the baseline at path.
 func Read(path string) ([]string, error) {
-	file, err := os.Open(path)
+	stored, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w; --write-baseline makes one", path, errors.Unwrap(err))
 	}
-	defer file.Close()
-	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored)
+	if err == nil {
+		err = checkShape(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
+	}
 	var fingerprints []string
 	var failure error
 	fail := func(number int, cause error) {
 		failure = cmp.Or(failure, fmt.Errorf("%s:%d: not a baseline entry: %w", path, number, cause))
 	}
-	err = jsonl.Scan(text, func(number int, l *line) bool {
+	err = jsonl.Scan(bytes.NewReader(text), func(number int, l *line) bool {
 		switch {
 		case l.Version > version:
 			fail(number, fmt.Errorf("this release reads baseline version %d, not %d", version, l.Version))
@@ -72,6 +78,19 @@ func Read(path string) ([]string, error) {
 		return failure == nil
 	}, fail)
 	return fingerprints, cmp.Or(failure, err)
+}
+
+// checkShape refuses JSON that is not JSON Lines, which would read as lines that are cut short.
+func checkShape(text []byte) error {
+	// What is no JSON at all has no shape, and is refused at its line.
+	first, _ := jsontext.NewDecoder(bytes.NewReader(text)).ReadValue()
+	switch {
+	case first.Kind() == '[':
+		return errors.New("it is a JSON array, and a baseline has one object a line (jq -c '.[]' converts it)")
+	case bytes.ContainsRune(first, '\n'):
+		return errors.New("its JSON spans several lines, and a baseline has one object a line (--write-baseline makes one, and jq -c . mends one)")
+	}
+	return nil
 }
 
 // Accept returns the report as it reads once all its findings are in a baseline.

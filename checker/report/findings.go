@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/reentry/reentry/checker/report/internal/plaintext"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -20,10 +21,5 @@ func WriteFindings(w io.Writer, findings []verdict.Finding, asJSON, colour bool)
 		}
 		return nil
 	}
-	p := newPage(w, colour)
-	for _, f := range findings {
-		p.finding(f)
-		p.line("")
-	}
-	return p.Flush()
+	return plaintext.Findings(w, findings, colour)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -26,7 +27,7 @@ func Folded(warnings []verdict.Problem) []verdict.Problem {
 		}
 	}
 	for _, message := range repeated {
-		more := Count(len(files[message])-mostAlike, "more file")
+		more := phrase.Count(len(files[message])-mostAlike, "more file")
 		kept = append(kept, verdict.Problem{Message: fmt.Sprintf("in %s, which --format json lists: %s", more, message)})
 	}
 	return kept

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/report/internal/mapped"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -13,10 +15,10 @@ import (
 // counterexamples. A check of logs has left text out already.
 func redacted(r *verdict.Report) *verdict.Report {
 	clean := *r
-	clean.Findings = mapped(r.Findings, redactedFinding)
-	clean.Matrix = mapped(r.Matrix, func(matrix verdict.Matrix) verdict.Matrix {
-		matrix.Rows = mapped(matrix.Rows, func(row verdict.MatrixRow) verdict.MatrixRow {
-			row.Cells = mapped(row.Cells, redactedCell)
+	clean.Findings = mapped.Copy(r.Findings, redactedFinding)
+	clean.Matrix = mapped.Copy(r.Matrix, func(matrix verdict.Matrix) verdict.Matrix {
+		matrix.Rows = mapped.Copy(matrix.Rows, func(row verdict.MatrixRow) verdict.MatrixRow {
+			row.Cells = mapped.Copy(row.Cells, redactedCell)
 			return row
 		})
 		return matrix
@@ -43,28 +45,19 @@ func redactedFinding(f verdict.Finding) verdict.Finding {
 			event := &step.Events[i]
 			if excerpt := monitor.Excerpt(event.Text); excerpt != "" {
 				excerpts[excerpt] = true
-				f.Message = strings.ReplaceAll(f.Message, quoted(excerpt), quoted("[redacted]"))
+				f.Message = strings.ReplaceAll(f.Message, phrase.Quoted(excerpt), phrase.Quoted("[redacted]"))
 			}
 			// A digest would confirm a guess at the text.
 			event.Text, event.Digest, event.Attrs = "", "", nil
 		}
 		return step
 	}
-	f.Steps, f.Instead = mapped(f.Steps, redactedStep), mapped(f.Instead, redactedStep)
-	f.Evidence = mapped(f.Evidence, func(e verdict.Evidence) verdict.Evidence {
+	f.Steps, f.Instead = mapped.Copy(f.Steps, redactedStep), mapped.Copy(f.Instead, redactedStep)
+	f.Evidence = mapped.Copy(f.Evidence, func(e verdict.Evidence) verdict.Evidence {
 		if excerpts[e.Text] {
 			e.Text = ""
 		}
 		return e
 	})
 	return f
-}
-
-// mapped returns a changed copy of items, which is nil only if they are.
-func mapped[T any](items []T, change func(T) T) []T {
-	items = slices.Clone(items)
-	for i := range items {
-		items[i] = change(items[i])
-	}
-	return items
 }

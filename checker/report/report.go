@@ -1,5 +1,3 @@
-// Package report renders results for people and for CI systems. In every format,
-// text from a log stays text.
 package report
 
 import (
@@ -7,7 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/reentry/reentry/checker/report/internal/ci"
+	"github.com/reentry/reentry/checker/report/internal/plaintext"
+	"github.com/reentry/reentry/checker/report/internal/summary"
+	"github.com/reentry/reentry/checker/report/internal/webpage"
 	"github.com/reentry/reentry/checker/report/timeline"
+	"github.com/reentry/reentry/checker/suite"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -31,12 +34,22 @@ type Document struct {
 }
 
 var formats = map[string]func(io.Writer, Document) error{
-	"text":   writeText,
+	"text": func(w io.Writer, d Document) error {
+		return plaintext.Write(w, summary.Brief{Report: d.Report, Verbose: d.Verbose, Inputs: d.Inputs, HasPage: d.Timeline != nil}, d.Colour)
+	},
+	"html": func(w io.Writer, d Document) error {
+		return webpage.Write(w, webpage.Run{Report: d.Report, Command: d.Command, Version: d.Version, Redact: d.Redact, Timeline: d.Timeline})
+	},
 	"json":   func(w io.Writer, d Document) error { return JSON(w, d.Report) },
-	"github": writeGitHub,
-	"html":   writeHTML,
-	"junit":  writeJUnit,
-	"sarif":  writeSARIF,
+	"github": forCI(ci.GitHub),
+	"junit":  forCI(ci.JUnit),
+	"sarif":  forCI(ci.SARIF),
+}
+
+func forCI(write func(io.Writer, ci.Run) error) func(io.Writer, Document) error {
+	return func(w io.Writer, d Document) error {
+		return write(w, ci.Run{Report: d.Report, Command: d.Command, Version: d.Version, FailOn: d.FailOn})
+	}
 }
 
 // Formats lists the names that Write takes.
@@ -49,3 +62,6 @@ func (d Document) Write(w io.Writer, format string) error {
 	}
 	return formats[format](w, d)
 }
+
+// JUnitTests writes a test run as JUnit XML.
+func JUnitTests(w io.Writer, run *suite.Run) error { return ci.JUnitTests(w, run) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/report"
-	"github.com/reentry/reentry/checker/report/internal/sarif"
+	"github.com/reentry/reentry/checker/report/internal/ci/sarif"
 	"github.com/reentry/reentry/spec"
 )
 

@@ -1,154 +1,45 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"io"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/reentry/reentry/checker/report/internal/cause"
+	"github.com/reentry/reentry/checker/internal/restore"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/plaintext"
+	"github.com/reentry/reentry/checker/suite"
 	"github.com/reentry/reentry/checker/verdict"
-	"github.com/reentry/reentry/spec/design"
 )
 
-var severityStyles = map[verdict.Severity]style{verdict.Error: red, verdict.Warning: yellow, verdict.Note: cyan}
+// Inert spells out whatever in one line of text could move a terminal's cursor,
+// reorder the line, or be taken as a command by a CI runner.
+func Inert(text string) string { return phrase.Inert(text) }
 
-func writeText(w io.Writer, d Document) error {
-	p := newPage(w, d.Colour)
-	switch {
-	case len(d.Matrix) > 1: // The comparison is the point, and findings would scroll it away.
-	case d.Search != nil:
-		p.counterexamples(d.Findings)
-	case d.Diff != nil:
-		p.causes(cause.OfRewrite(d.Findings), d.Verbose)
-	default:
-		for _, c := range cause.ByConversation(d.Findings) {
-			if d.Logs != nil && d.Logs.Threads > 1 {
-				p.linef("%s %s", p.paint(bold, "== "+conversationName(c)), quoted(c.Opening))
-			}
-			p.causes(c.Causes, d.Verbose)
-		}
-	}
-	p.matrix(d.Matrix)
-	p.rewrites(d.Diff)
-	p.summary(d.Report, d.briefAsides())
-	return p.Flush()
+// InertLines is Inert for a message of several lines.
+func InertLines(text string) string { return phrase.InertLines(text) }
+
+// Number groups the digits of n in threes.
+func Number(n int) string { return phrase.Number(n) }
+
+// Count gives "1 file" or "2 files".
+func Count(n int, noun string) string { return phrase.Count(n, noun) }
+
+// Steps writes the numbered steps that led to an error.
+func Steps(steps []verdict.Step) string { return plaintext.Steps(steps) }
+
+// Restore writes the text form of a restore report.
+func Restore(w io.Writer, r *restore.Report, colour bool) error {
+	return plaintext.Restore(w, r, colour)
 }
 
-func conversationName(c cause.Conversation) string {
-	if c.Thread == "" {
-		return cmp.Or(place(c.File, c.Line), "a thread with no name")
-	}
-	return "thread " + c.Thread
+// Tests writes the text form of a test run. Verbose names the tests that pass too.
+func Tests(w io.Writer, run *suite.Run, verbose, colour bool) error {
+	return plaintext.Tests(w, run, verbose, colour)
 }
 
-func (p page) counterexamples(findings []verdict.Finding) {
-	var above verdict.Finding
-	for _, c := range cause.Of(findings) {
-		if f := c[0]; len(f.Steps) > 0 && reflect.DeepEqual(f.Steps, above.Steps) && reflect.DeepEqual(f.Loop, above.Loop) {
-			p.findingHead(f)
-			p.line("      by the same steps")
-		} else {
-			p.cause(c)
-		}
-		above = c[0]
-		p.line("")
-	}
-}
+// Explainer writes each event that changes a fact or an obligation.
+type Explainer = plaintext.Explainer
 
-// causes writes one finding for each cause, or if verbose all of them.
-func (p page) causes(causes []cause.Cause, verbose bool) {
-	for _, c := range causes {
-		if !verbose {
-			p.cause(c)
-			p.line("")
-			continue
-		}
-		for _, f := range c {
-			p.finding(f)
-			p.line("")
-		}
-	}
-}
-
-// cause writes the finding that leads, and a line for each rule that found more.
-func (p page) cause(c cause.Cause) {
-	lead := c[0]
-	p.finding(lead)
-	for _, alike := range c[1:].ByRule() {
-		f, text := alike[0], alike[0].Message
-		if f.Rule != lead.Rule {
-			text = fmt.Sprintf("%s[%s]: %s", f.Severity, f.Rule, text)
-		}
-		if f.File != lead.File {
-			text += ", at " + place(f.File, f.Line)
-		} else if f.Line != lead.Line {
-			text += ", at line " + strconv.Itoa(f.Line)
-		}
-		if len(alike) > 1 {
-			text += " (and " + Number(len(alike)-1) + " more like it)"
-		}
-		p.linef("      %s also: %s", p.paint(blue, "="), text)
-	}
-}
-
-func (p page) findingHead(f verdict.Finding) {
-	p.linef("%s: %s", p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), p.paint(bold, f.Message))
-	if f.File != "" {
-		p.linef("  %s %s", p.paint(blue, "-->"), place(f.File, f.Line))
-	}
-}
-
-func (p page) finding(f verdict.Finding) {
-	p.findingHead(f)
-	if f.Rule == design.Conforms {
-		p.lastSteps(f.Steps)
-	} else if f.Steps != nil {
-		p.steps(f.Steps, f.Loop)
-		return
-	}
-	p.evidence(f)
-	if f.Thread != "" && !strings.Contains(f.File, f.Thread) {
-		p.linef("      %s thread %s", p.paint(blue, "="), f.Thread)
-	}
-}
-
-func place(file string, line int) string {
-	if line == 0 {
-		return file
-	}
-	return file + ":" + strconv.Itoa(line)
-}
-
-func (p page) evidence(f verdict.Finding) {
-	labelWidth := 0
-	for _, e := range f.Evidence {
-		labelWidth = max(labelWidth, width(e.Label))
-	}
-	file, bar := f.File, p.paint(blue, "|")
-	for i, e := range f.Evidence {
-		if e.File != file {
-			file = e.File
-			p.linef("      %s %s", bar, p.paint(faint, "in "+file))
-		}
-		label := p.paint(bold, padded(e.Label, labelWidth))
-		if i == len(f.Evidence)-1 {
-			label = p.paint(severityStyles[f.Severity], padded(e.Label, labelWidth))
-		}
-		number := ""
-		if e.Line > 0 {
-			number = strconv.Itoa(e.Line)
-		}
-		remarks := breakLines(strings.Fields(e.Detail), max(pageWidth-labelWidth-10, 40))
-		if e.Text != "" || len(remarks) == 0 {
-			remarks = slices.Insert(remarks, 0, quoted(e.Text))
-		}
-		p.linef("%s %s %s  %s", p.paint(blue, fmt.Sprintf("%5s", number)), bar, label, remarks[0])
-		for _, remark := range remarks[1:] {
-			p.linef("      %s %*s  %s", bar, labelWidth, "", remark)
-		}
-	}
+// NewExplainer returns an Explainer. Close it after the last event.
+func NewExplainer(w io.Writer, colour, redact bool) *Explainer {
+	return plaintext.NewExplainer(w, colour, redact)
 }

@@ -1,5 +1,7 @@
 package verdict
 
+import "slices"
+
 // Matrix says how one design fares under each of its faults.
 type Matrix struct {
 	Design string `json:"design"`
@@ -31,4 +33,14 @@ type MatrixCell struct {
 	Finding *Finding `json:"finding,omitzero"`
 	// Regardless is set in the row of a fault if the rule breaks without that fault too.
 	Regardless bool `json:"regardless,omitzero"`
+}
+
+// BreaksRegardless reports whether some rule of the row breaks without its fault too.
+func (r MatrixRow) BreaksRegardless() bool {
+	return slices.ContainsFunc(r.Cells, func(cell MatrixCell) bool { return cell.Regardless })
+}
+
+// Unfinished reports whether the search ended before it could decide some rule of the row.
+func (r MatrixRow) Unfinished() bool {
+	return slices.ContainsFunc(r.Cells, func(cell MatrixCell) bool { return cell.Verdict == Inconclusive })
 }

@@ -27,16 +27,19 @@ type output struct {
 type reportFile struct{ format, path string }
 
 // bindOutput declares --format and --report.
-func bindOutput(flags *pflag.FlagSet) *output {
+func bindOutput(flags *pflag.FlagSet) *output { return bindFormats(flags, report.Formats()) }
+
+// bindFormats is bindOutput for a command with formats of its own.
+func bindFormats(flags *pflag.FlagSet, formats []string) *output {
 	o := &output{command: flags.Name(), format: "text"}
-	choiceFlag(flags, &o.format, "format", "format", report.Formats(), "the `FORMAT` of standard output (default text)")
+	choiceFlag(flags, &o.format, "format", "format", formats, "the `FORMAT` of standard output (default text)")
 	flags.Func("report", "also write a report file, as `FORMAT=FILE` (repeatable)", func(text string) error {
 		format, path, _ := strings.Cut(text, "=")
 		if path == "" {
 			return fmt.Errorf("write it as FORMAT=FILE, such as json=report.json, not %q", text)
 		}
-		if !slices.Contains(report.Formats(), format) {
-			return suggest.Unknown("format", format, report.Formats())
+		if !slices.Contains(formats, format) {
+			return suggest.Unknown("format", format, formats)
 		}
 		if slices.ContainsFunc(o.files, func(file reportFile) bool { return filepath.Clean(file.path) == filepath.Clean(path) }) {
 			return fmt.Errorf("%s is named for two reports", path)
@@ -73,15 +76,20 @@ func checkWritable(path string) error {
 func (o *output) publish(d report.Document) (status, error) {
 	d.Command, d.Version = o.command, release()
 	tell(d.Warnings, d.Errors)
-	var errs []error
-	for _, file := range o.files {
-		errs = append(errs, outfile.Write(file.path, func(w io.Writer) error { return d.Write(w, file.format) }))
-	}
+	errs := []error{o.writeFiles(d.Write)}
 	if nothingRead := len(d.Errors) > 0 && d.Logs != nil && d.Logs.Files == 0; !nothingRead || o.format != "text" {
 		d.Colour = coloured(os.Stdout)
 		errs = append(errs, d.Write(os.Stdout, o.format))
 	}
 	return statusOf(d.Verdict, d.Errors), errors.Join(errs...)
+}
+
+func (o *output) writeFiles(write func(w io.Writer, format string) error) error {
+	var errs []error
+	for _, file := range o.files {
+		errs = append(errs, outfile.Write(file.path, func(w io.Writer) error { return write(w, file.format) }))
+	}
+	return errors.Join(errs...)
 }
 
 func statusOf(verdict checker.Verdict, errs []checker.Problem) status {

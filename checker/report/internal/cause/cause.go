@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
@@ -155,4 +156,12 @@ func ByConversation(findings []verdict.Finding) []Conversation {
 	}
 	slices.SortStableFunc(all, func(a, b Conversation) int { return Graver(a.Worst, b.Worst) })
 	return all
+}
+
+// Name says which thread it is.
+func (c Conversation) Name() string {
+	if c.Thread == "" {
+		return cmp.Or(phrase.Place(c.File, c.Line), "a thread with no name")
+	}
+	return "thread " + c.Thread
 }

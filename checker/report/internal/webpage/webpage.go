@@ -1,4 +1,11 @@
-package report
+// Package webpage writes the HTML report: one file that makes no request.
+//
+// The template, assets/page.html, has all that stands still: the verdict, the summary, the
+// fault matrix and the contexts of a diff. Findings and timelines may be very many, so they
+// travel as JSON, and the script draws only what is in sight. Start at assets/page.js, which
+// shows what the address names. findings.js and threads.js are its two lists, and viewer.js
+// shows the track of either, as a chart and as lists of events and states.
+package webpage
 
 import (
 	"crypto/sha256"
@@ -9,10 +16,13 @@ import (
 	"io"
 	"slices"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/summary"
+	"github.com/reentry/reentry/checker/report/timeline"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
-//go:embed html
+//go:embed assets
 var assets embed.FS
 
 // scripts are joined into one, each after those that it uses.
@@ -21,12 +31,21 @@ var scripts = []string{
 	"data.js", "findings.js", "threads.js", "page.js", "keys.js",
 }
 
-// htmlPage is what html/page.html shows.
+// Run is a report, and what made it.
+type Run struct {
+	*verdict.Report
+	Command, Version string
+	Redact           bool
+	// Timeline is nil unless it watched a check of logs.
+	Timeline *timeline.Timeline
+}
+
+// htmlPage is what assets/page.html shows.
 type htmlPage struct {
-	Document
+	Run
 	Headline string
 	// Caveats are the asides that stand beside the verdict, and Asides all of them.
-	Caveats, Asides []htmlAside
+	Caveats, Asides []summary.Aside
 	// MoreCaveats counts the doubts that would crowd the header.
 	MoreCaveats int
 	Rules       []htmlRule
@@ -39,19 +58,15 @@ type htmlPage struct {
 	Script template.JS
 }
 
-type htmlAside struct {
-	Label string
-	Items []string
-}
-
 type htmlRule struct {
 	verdict.RuleResult
 	// Outcome is in words, and Class is its colour.
 	Outcome, Class string
 }
 
-func writeHTML(w io.Writer, d Document) error {
-	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": InertLines, "number": Number, "count": Count}).ParseFS(assets, "html/page.html", "html/diff.html")
+// Write writes the page.
+func Write(w io.Writer, d Run) error {
+	layout, err := template.New("page.html").Funcs(template.FuncMap{"inert": phrase.InertLines, "number": phrase.Number, "count": phrase.Count}).ParseFS(assets, "assets/page.html", "assets/diff.html")
 	if err != nil {
 		return err
 	}
@@ -64,11 +79,11 @@ func writeHTML(w io.Writer, d Document) error {
 		return err
 	}
 	p := htmlPage{
-		Document: d, Headline: headline(d.Report), Data: newPageData(d), Style: template.CSS(style), Script: template.JS(script),
+		Run: d, Headline: summary.Headline(d.Report), Data: newPageData(d), Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; style-src %s; script-src %s", hashSource(style), hashSource(script)),
 	}
 	p.addAsides()
-	for _, rule := range allRules(d.Report) {
+	for _, rule := range summary.AllRules(d.Report) {
 		p.Rules = append(p.Rules, d.htmlRule(rule))
 	}
 	p.addMatrix()
@@ -79,7 +94,7 @@ func writeHTML(w io.Writer, d Document) error {
 func joinAssets(names ...string) (string, error) {
 	var joined []byte
 	for _, name := range names {
-		text, err := assets.ReadFile("html/" + name)
+		text, err := assets.ReadFile("assets/" + name)
 		if err != nil {
 			return "", err
 		}
@@ -95,29 +110,28 @@ func hashSource(text string) string {
 }
 
 func (p *htmlPage) addAsides() {
-	all := asides(p.Report)
+	all := summary.Asides(p.Report)
 	if p.Timeline != nil && p.Timeline.LeftOut > 0 {
-		all = append(all, aside{label: "not drawn", items: []string{Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
+		all = append(all, summary.Aside{Label: "not drawn", Items: []string{phrase.Count(p.Timeline.LeftOut, "thread") + " checked, but past the page's size limit"}})
 	}
 	const mostDoubts = 2
 	p.MoreCaveats = max(len(p.Doubts)-mostDoubts, 0)
 	for i, a := range all {
-		shown := htmlAside{a.label, a.items}
 		// The doubts come first.
-		if i < len(p.Doubts)-p.MoreCaveats || slices.Contains([]string{"capped", "suppressed", "a sample", "not drawn"}, a.label) {
-			p.Caveats = append(p.Caveats, shown)
+		if i < len(p.Doubts)-p.MoreCaveats || slices.Contains([]string{"capped", "suppressed", "a sample", "not drawn"}, a.Label) {
+			p.Caveats = append(p.Caveats, a)
 		}
 		// The table of rules says these two better.
-		if a.label != "checked" && a.label != "never triggered" {
-			p.Asides = append(p.Asides, shown)
+		if a.Label != "checked" && a.Label != "never triggered" {
+			p.Asides = append(p.Asides, a)
 		}
 	}
 }
 
-func (d Document) htmlRule(rule verdict.RuleResult) htmlRule {
+func (d Run) htmlRule(rule verdict.RuleResult) htmlRule {
 	switch {
 	case rule.Findings > 0:
-		return htmlRule{rule, Count(rule.Findings, "finding"), string(rule.Severity)}
+		return htmlRule{rule, phrase.Count(rule.Findings, "finding"), string(rule.Severity)}
 	case rule.Undecided > 0:
 		return htmlRule{rule, "not decided", "idle"}
 	case rule.Triggered == 0:

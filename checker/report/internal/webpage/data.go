@@ -1,10 +1,13 @@
-package report
+package webpage
 
 import (
 	"fmt"
 	"strings"
 
 	"github.com/reentry/reentry/checker/report/internal/cause"
+	"github.com/reentry/reentry/checker/report/internal/mapped"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/plaintext"
 	"github.com/reentry/reentry/checker/report/timeline"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec/design"
@@ -59,13 +62,13 @@ type pagePlace struct {
 	Line int `json:"line"`
 }
 
-func newPageData(d Document) pageData {
+func newPageData(d Run) pageData {
 	data := pageData{
 		Findings: []pageFinding{}, Tracks: []timeline.Track{}, Rules: map[string]string{}, Capped: d.Omitted > 0,
 		tracks: map[*timeline.Track]int{nil: -1}, files: map[string]int{},
 	}
 	for _, rule := range d.Rules {
-		data.Rules[Inert(rule.ID)] = InertLines(strings.TrimSpace(rule.Description))
+		data.Rules[phrase.Inert(rule.ID)] = phrase.InertLines(strings.TrimSpace(rule.Description))
 	}
 	if d.Timeline != nil {
 		for _, track := range d.Timeline.Tracks {
@@ -90,11 +93,11 @@ func newPageData(d Document) pageData {
 func (p *pageData) addCounterexample(f verdict.Finding, setting string, redact bool) {
 	var site timeline.Site
 	if len(f.Steps) > 0 {
-		site = timeline.Counterexample(f, stepTitle, redact)
+		site = timeline.Counterexample(f, phrase.StepTitle, redact)
 	}
 	p.addFinding(f, site)
 	added := &p.Findings[len(p.Findings)-1]
-	added.Steps, added.Setting = new(len(f.Steps)), Inert(setting)
+	added.Steps, added.Setting = new(len(f.Steps)), phrase.Inert(setting)
 	for i, e := range f.Evidence {
 		if added.Evidence[i].Row >= 0 {
 			added.Evidence[i].Step = stepOf(f.Steps, e.Number)
@@ -118,18 +121,18 @@ func stepOf(steps []verdict.Step, event int) int {
 
 func (p *pageData) addFinding(f verdict.Finding, site timeline.Site) {
 	finding := pageFinding{
-		Rule: Inert(f.Rule), Severity: f.Severity, Message: Inert(f.Message), Reason: Inert(cause.Reason(f)),
-		Thread: Inert(f.Thread), Opening: Inert(f.Origin.Opening),
+		Rule: phrase.Inert(f.Rule), Severity: f.Severity, Message: phrase.Inert(f.Message), Reason: phrase.Inert(cause.Reason(f)),
+		Thread: phrase.Inert(f.Thread), Opening: phrase.Inert(f.Origin.Opening),
 		pagePlace: p.place(f.File, f.Line), Track: p.track(site.Track), Evidence: []pageEvidence{},
 	}
 	if f.Rule == design.Conforms {
-		finding.Explained = unpainted(func(p page) { p.lastSteps(f.Steps) })
+		finding.Explained = plaintext.LastSteps(f.Steps)
 	}
 	for i, e := range f.Evidence {
 		if i == len(f.Evidence)-1 {
 			e.Detail = "" // It stands above, as the reason.
 		}
-		evidence := pageEvidence{Label: Inert(e.Label), Text: Inert(strings.TrimSpace(quoted(e.Text) + " " + e.Detail)), pagePlace: p.place(e.File, e.Line), Row: -1}
+		evidence := pageEvidence{Label: phrase.Inert(e.Label), Text: phrase.Inert(strings.TrimSpace(phrase.Quoted(e.Text) + " " + e.Detail)), pagePlace: p.place(e.File, e.Line), Row: -1}
 		if site.Track != nil {
 			evidence.Row = site.Rows[i]
 		}
@@ -140,7 +143,7 @@ func (p *pageData) addFinding(f verdict.Finding, site timeline.Site) {
 
 func (p *pageData) place(file string, line int) pagePlace {
 	if _, known := p.files[file]; !known {
-		p.files[file], p.Files = len(p.Files), append(p.Files, Inert(file))
+		p.files[file], p.Files = len(p.Files), append(p.Files, phrase.Inert(file))
 	}
 	return pagePlace{p.files[file], line}
 }
@@ -153,9 +156,9 @@ func (p *pageData) track(track *timeline.Track) int {
 }
 
 func inertTrack(track timeline.Track) timeline.Track {
-	track.Name, track.Strings = Inert(track.Name), mapped(track.Strings, Inert)
-	track.Lanes = mapped(track.Lanes, func(lane timeline.Lane) timeline.Lane {
-		lane.Label, lane.Initial = Inert(lane.Label), Inert(lane.Initial)
+	track.Name, track.Strings = phrase.Inert(track.Name), mapped.Copy(track.Strings, phrase.Inert)
+	track.Lanes = mapped.Copy(track.Lanes, func(lane timeline.Lane) timeline.Lane {
+		lane.Label, lane.Initial = phrase.Inert(lane.Label), phrase.Inert(lane.Initial)
 		return lane
 	})
 	return track

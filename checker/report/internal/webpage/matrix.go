@@ -1,8 +1,11 @@
-package report
+package webpage
 
 import (
 	"slices"
 
+	"github.com/reentry/reentry/checker/report/internal/mapped"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/summary"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -52,22 +55,22 @@ func (p *htmlPage) addMatrix() {
 	}
 	// The report has one finding for each design and rule, but the page lists one for each cell.
 	if len(p.Matrix) > 0 && len(p.Data.Findings) > 0 {
-		p.Headline = Count(len(p.Data.Findings), "counterexample") + coverage(p.Report)
-		p.Rules = mapped(p.Rules, p.countListed)
+		p.Headline = phrase.Count(len(p.Data.Findings), "counterexample") + summary.Coverage(p.Report)
+		p.Rules = mapped.Copy(p.Rules, p.countListed)
 	}
 }
 
 func (p *htmlPage) countListed(rule htmlRule) htmlRule {
-	listed := slices.DeleteFunc(slices.Clone(p.Data.Findings), func(f pageFinding) bool { return f.Rule != Inert(rule.ID) })
+	listed := slices.DeleteFunc(slices.Clone(p.Data.Findings), func(f pageFinding) bool { return f.Rule != phrase.Inert(rule.ID) })
 	if len(listed) > 0 {
-		rule.Outcome = Count(len(listed), "counterexample")
+		rule.Outcome = phrase.Count(len(listed), "counterexample")
 	}
 	return rule
 }
 
 // matrixRow returns a row against each rule, and the same in one cell.
 func (p *htmlPage) matrixRow(design string, row, faultless verdict.MatrixRow) (shown htmlRow, overall []htmlTag) {
-	shown = htmlRow{Fault: row.Fault, Remark: Count(row.States, "state")}
+	shown = htmlRow{Fault: row.Fault, Remark: phrase.Count(row.States, "state")}
 	if row.Fault == "" {
 		shown.Fault = "no fault"
 	}
@@ -85,7 +88,7 @@ func (p *htmlPage) matrixRow(design string, row, faultless verdict.MatrixRow) (s
 			tag = htmlTag{tagRegardless.Text, tagRegardless.Class, len(p.Data.Findings)}
 		case cell.Finding != nil:
 			p.Data.addCounterexample(*cell.Finding, design+" with "+shown.Fault, p.Redact)
-			tag = htmlTag{string(cell.Finding.Severity) + " in " + Count(len(cell.Finding.Steps), "step"), string(cell.Finding.Severity), len(p.Data.Findings)}
+			tag = htmlTag{string(cell.Finding.Severity) + " in " + phrase.Count(len(cell.Finding.Steps), "step"), string(cell.Finding.Severity), len(p.Data.Findings)}
 			overall = append(overall, htmlTag{cell.Rule, tag.Class, tag.Finding})
 		case cell.Verdict == verdict.Inconclusive:
 			tag = tagUnknown
@@ -94,11 +97,11 @@ func (p *htmlPage) matrixRow(design string, row, faultless verdict.MatrixRow) (s
 		}
 		shown.Cells = append(shown.Cells, []htmlTag{tag})
 	}
-	if slices.ContainsFunc(row.Cells, isRegardless) {
+	if row.BreaksRegardless() {
 		overall = append(overall, htmlTag{Text: "what breaks with no fault", Class: "idle"})
 	}
 	switch {
-	case slices.ContainsFunc(row.Cells, isInconclusive):
+	case row.Unfinished():
 		overall = append(overall, tagUnknown)
 	case neverFires:
 		overall = append(overall, htmlTag{Text: shown.Remark, Class: "idle"})

@@ -1,33 +1,21 @@
-package report
+package plaintext
 
 import (
 	"io"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/summary"
 	"github.com/reentry/reentry/checker/suite"
-	"github.com/reentry/reentry/checker/verdict"
 )
 
 // Tests writes the text form of a test run. Verbose names the tests that pass too.
 func Tests(w io.Writer, run *suite.Run, verbose, colour bool) error {
 	p := newPage(w, colour)
-	total, failed := 0, 0
 	for _, file := range run.Files {
-		total, failed = total+len(file.Tests), failed+file.Failed()
 		p.testFile(file, verbose)
 	}
-	switch outcome := p.paint(verdictStyles[run.Verdict], strings.ToUpper(string(run.Verdict))); {
-	case failed > 0:
-		p.linef("%s: %d of %s failed", outcome, failed, Count(total, "test"))
-	case len(run.Errors) > 0:
-		p.linef("%s: not every file could be tested", outcome)
-	case total == 0:
-		p.linef("%s: there are no tests", outcome)
-	case run.Verdict == verdict.Inconclusive:
-		p.linef("%s: not every rule has a test that makes it fail", outcome)
-	default:
-		p.linef("%s: %s in %s", outcome, Count(total, "test"), Count(len(run.Files), "file"))
-	}
+	p.linef("%s: %s", p.paint(verdictStyles[run.Verdict], strings.ToUpper(string(run.Verdict))), summary.OfTests(run))
 	return p.Flush()
 }
 
@@ -38,7 +26,7 @@ func (p page) testFile(file suite.File, verbose bool) {
 	} else if len(file.Tests) == 0 {
 		state = p.paint(yellow, "none")
 	}
-	p.linef("%s  %s (%s)", state, file.Path, Count(len(file.Tests), "test"))
+	p.linef("%s  %s (%s)", state, file.Path, phrase.Count(len(file.Tests), "test"))
 	for _, test := range file.Tests {
 		if !test.Passed() {
 			p.failedTest(test)
@@ -50,7 +38,7 @@ func (p page) testFile(file suite.File, verbose bool) {
 }
 
 func (p page) failedTest(test suite.TestResult) {
-	p.linef("      %s: %s", place(test.File, test.Line), p.paint(bold, test.Name))
+	p.linef("      %s: %s", phrase.Place(test.File, test.Line), p.paint(bold, test.Name))
 	p.list("        expected: ", orNoFindings(test.Expected))
 	p.list("        actual:   ", orNoFindings(test.Actual))
 	for _, mismatch := range test.Mismatches {
@@ -72,3 +60,6 @@ func orNoFindings(rules []string) []string {
 	}
 	return rules
 }
+
+// FailedTest returns what was expected of a test, and what came of it.
+func FailedTest(test suite.TestResult) string { return unpainted(func(p page) { p.failedTest(test) }) }

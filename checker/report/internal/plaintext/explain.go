@@ -1,8 +1,9 @@
-package report
+package plaintext
 
 import (
 	"io"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 )
@@ -38,9 +39,9 @@ func (e *Explainer) Observe(event *events.Event, changes []verdict.Change) {
 	if e.redact {
 		shown.Text = ""
 	}
-	p.linef("%5d %s %s", event.Line, p.paint(blue, "|"), eventText(&shown))
+	p.linef("%5d %s %s", event.Line, p.paint(blue, "|"), phrase.EventText(&shown))
 	for _, change := range changes {
-		p.linef("      %s   %s", p.paint(blue, "|"), p.paint(cyan, changeText(change)))
+		p.linef("      %s   %s", p.paint(blue, "|"), p.paint(cyan, phrase.ChangeText(change)))
 	}
 }
 

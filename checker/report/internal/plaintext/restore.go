@@ -1,4 +1,4 @@
-package report
+package plaintext
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/checker/internal/restore"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 )
@@ -79,7 +80,7 @@ func (p page) fates(t restore.Restoration) {
 			prompt := t.History[turn-1]
 			usual = prompt.Fate
 			counts[conversation.Fate(usual)]++
-			table.row(prompt.File, prompt.Line, usual, quoted(prompt.Text))
+			table.row(prompt.File, prompt.Line, usual, phrase.Quoted(prompt.Text))
 		}
 		end := slices.IndexFunc(items, func(item restore.ItemFate) bool { return item.Turn > turn })
 		if end < 0 {
@@ -90,12 +91,12 @@ func (p page) fates(t restore.Restoration) {
 	}
 	var totals []string
 	for _, fate := range slices.DeleteFunc(slices.Clone(fates), func(fate conversation.Fate) bool { return counts[fate] == 0 }) {
-		totals = append(totals, Number(counts[fate])+" "+string(fate))
+		totals = append(totals, phrase.Number(counts[fate])+" "+string(fate))
 	}
 	if len(totals) == 0 {
 		p.line("  The thread has no prompts.")
 	} else {
-		p.linef("  %s. The model gets %s word for word.", strings.Join(totals, ", "), Count(len(t.Prompts), "prompt"))
+		p.linef("  %s. The model gets %s word for word.", strings.Join(totals, ", "), phrase.Count(len(t.Prompts), "prompt"))
 	}
 	length, kinds := 0, map[events.ItemKind]int{}
 	for _, item := range t.Context {
@@ -103,7 +104,7 @@ func (p page) fates(t restore.Restoration) {
 		kinds[item.Kind]++
 	}
 	if len(t.Context) > 0 {
-		p.linef("  Its context has %s: %s.", Count(length, "character"), countItems(kinds))
+		p.linef("  Its context has %s: %s.", phrase.Count(length, "character"), countItems(kinds))
 	}
 }
 
@@ -154,9 +155,9 @@ func countItems(counts map[events.ItemKind]int) string {
 	var parts []string
 	for _, kind := range itemKinds {
 		if n := counts[kind]; n > 1 && irregular[kind] != "" {
-			parts = append(parts, Number(n)+" "+irregular[kind])
+			parts = append(parts, phrase.Number(n)+" "+irregular[kind])
 		} else if n > 0 {
-			parts = append(parts, Count(n, string(kind)))
+			parts = append(parts, phrase.Count(n, string(kind)))
 		}
 	}
 	return strings.Join(parts, ", ")

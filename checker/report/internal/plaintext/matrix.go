@@ -1,4 +1,4 @@
-package report
+package plaintext
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec/design"
 )
@@ -52,12 +53,8 @@ func (p page) matrix(designs []verdict.Matrix) {
 }
 
 func breaksRegardless(matrix verdict.Matrix) bool {
-	return slices.ContainsFunc(matrix.Rows, func(row verdict.MatrixRow) bool { return slices.ContainsFunc(row.Cells, isRegardless) })
+	return slices.ContainsFunc(matrix.Rows, verdict.MatrixRow.BreaksRegardless)
 }
-
-func isRegardless(cell verdict.MatrixCell) bool { return cell.Regardless }
-
-func isInconclusive(cell verdict.MatrixCell) bool { return cell.Verdict == verdict.Inconclusive }
 
 // number returns the number of a rule in the legend, adding it if it is new.
 func number(rules *[]string, rule string) int {
@@ -150,13 +147,13 @@ func rowMark(row verdict.MatrixRow, rules *[]string) mark {
 	}
 	broken = append(broken, stuck...)
 	style := verdictStyles[row.Verdict]
-	if slices.ContainsFunc(row.Cells, isRegardless) {
+	if row.BreaksRegardless() {
 		if len(broken) == 0 {
 			style = markRegardless.style
 		}
 		broken = slices.Insert(broken, 0, markRegardless.text)
 	}
-	if len(broken) > 0 && slices.ContainsFunc(row.Cells, isInconclusive) {
+	if len(broken) > 0 && row.Unfinished() {
 		broken = append(broken, markUnknown.text)
 	}
 	switch {
@@ -176,13 +173,13 @@ func (p page) table(rows [][]mark) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for column, m := range row {
-			widths[column] = max(widths[column], width(Inert(m.text)))
+			widths[column] = max(widths[column], width(phrase.Inert(m.text)))
 		}
 	}
 	for _, row := range rows {
 		var line painted
 		for column, m := range row {
-			line += p.paint(m.style, m.text) + painted(strings.Repeat(" ", widths[column]-width(Inert(m.text))+2))
+			line += p.paint(m.style, m.text) + painted(strings.Repeat(" ", widths[column]-width(phrase.Inert(m.text))+2))
 		}
 		p.line(line)
 	}

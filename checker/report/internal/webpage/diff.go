@@ -1,7 +1,8 @@
-package report
+package webpage
 
 import (
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
@@ -37,7 +38,7 @@ func htmlRewrites(diff *verdict.DiffSummary) (all []htmlRewrite) {
 		return nil
 	}
 	for _, r := range diff.Sessions {
-		all = append(all, htmlRewrite{Rewrite: r, Opening: firstPrompt(r.Items), Totals: rewriteTotals(&r), Runs: htmlRuns(r.Items)})
+		all = append(all, htmlRewrite{Rewrite: r, Opening: firstPrompt(r.Items), Totals: phrase.RewriteTotals(&r), Runs: htmlRuns(r.Items)})
 	}
 	return all
 }
@@ -72,7 +73,7 @@ func htmlRuns(items []verdict.RewrittenItem) (runs []htmlRun) {
 }
 
 func rewriteRow(item *verdict.RewrittenItem) htmlRewriteRow {
-	row := htmlRewriteRow{Name: itemName(item), Outcome: outcomeWord(item), Class: "idle", Rules: item.Rules, Sides: [2]htmlPassage{
+	row := htmlRewriteRow{Name: phrase.ItemName(item), Outcome: phrase.OutcomeWord(item), Class: "idle", Rules: item.Rules, Sides: [2]htmlPassage{
 		{item.Before, item.Outcome == string(conversation.Added)},
 		{item.After, item.Outcome == string(conversation.Dropped)},
 	}}

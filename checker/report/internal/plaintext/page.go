@@ -1,55 +1,18 @@
-package report
+// Package plaintext writes what a terminal shows, for every command. All of it goes through a
+// page, which wraps and colours lines and makes their text inert.
+package plaintext
 
 import (
 	"bufio"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 )
 
 const pageWidth = 100
-
-// runnerCommand matches what GitHub, Azure and TeamCity obey anywhere in a line.
-var runnerCommand = regexp.MustCompile(`(##[A-Za-z]*)\[`)
-
-// Inert spells out whatever in one line of text could move a terminal's cursor,
-// reorder the line, or be taken as a command by a CI runner.
-func Inert(text string) string {
-	var line strings.Builder
-	for _, r := range text {
-		if isLive(r) {
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			line.WriteRune(r)
-		}
-	}
-	return runnerCommand.ReplaceAllString(line.String(), `$1\[`)
-}
-
-func isLive(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-// InertLines is Inert for a message of several lines.
-func InertLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = noCommand(Inert(line))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// noCommand keeps a line from starting as a GitHub workflow command does.
-func noCommand(line string) string {
-	if strings.HasPrefix(strings.TrimSpace(line), "::") {
-		return strings.Replace(line, "::", `\::`, 1)
-	}
-	return line
-}
 
 // style is the parameter of an ANSI colour sequence.
 type style string
@@ -77,23 +40,23 @@ func newPage(w io.Writer, colour bool) page { return page{bufio.NewWriter(w), co
 
 func (p page) paint(s style, text string) painted {
 	if !p.colour || text == "" {
-		return painted(Inert(text))
+		return painted(phrase.Inert(text))
 	}
-	return painted("\x1b[" + string(s) + "m" + Inert(text) + "\x1b[0m")
+	return painted("\x1b[" + string(s) + "m" + phrase.Inert(text) + "\x1b[0m")
 }
 
 // linef writes one line, and makes each argument of type string inert.
 func (p page) linef(format string, args ...any) {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = Inert(text)
+			args[i] = phrase.Inert(text)
 		}
 	}
 	p.line(painted(fmt.Sprintf(format, args...)))
 }
 
 func (p page) line(text painted) {
-	_, _ = fmt.Fprintln(p, noCommand(strings.TrimRight(string(text), " ")))
+	_, _ = fmt.Fprintln(p, phrase.NoCommand(strings.TrimRight(string(text), " ")))
 }
 
 // wrap writes text after a lead, and indents the lines that follow as far.
@@ -140,26 +103,11 @@ func padded(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-width(text), 0))
 }
 
-// Number groups the digits of n in threes.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-// Count gives "1 file" or "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
-
-func quoted(text string) string {
-	if text == "" {
-		return ""
-	}
-	return `"` + text + `"`
+// unpainted returns what write puts on a page without colour.
+func unpainted(write func(page)) string {
+	var text strings.Builder
+	p := newPage(&text, false)
+	write(p)
+	_ = p.Flush() // A Builder cannot fail.
+	return strings.TrimRight(text.String(), "\n")
 }

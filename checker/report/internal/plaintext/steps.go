@@ -1,14 +1,10 @@
-package report
+package plaintext
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
-	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
-	"github.com/reentry/reentry/events"
 )
 
 // Steps writes the numbered steps that led to an error.
@@ -27,7 +23,7 @@ func (p page) lastSteps(steps []verdict.Step) {
 	const mostShown = 8
 	first := max(len(steps)-mostShown, 0)
 	if first > 0 {
-		p.linef("      %s", p.paint(faint, "after "+Count(first, "step")+", which --format json lists:"))
+		p.linef("      %s", p.paint(faint, "after "+phrase.Count(first, "step")+", which --format json lists:"))
 	}
 	p.stepsFrom(first, steps, nil)
 }
@@ -43,15 +39,15 @@ func (p page) stepsFrom(first int, steps []verdict.Step, loop *int) {
 		if step.Fault {
 			fault = "[fault]"
 		}
-		p.linef("%s %s %s", p.paint(blue, fmt.Sprintf("%4d.", i+1)), p.paint(bold, stepTitle(step)), p.paint(yellow, fault))
+		p.linef("%s %s %s", p.paint(blue, fmt.Sprintf("%4d.", i+1)), p.paint(bold, phrase.StepTitle(step)), p.paint(yellow, fault))
 		for _, change := range step.Changes {
-			p.linef("        %s", changeText(change))
+			p.linef("        %s", phrase.ChangeText(change))
 		}
 		for _, note := range step.Notes {
 			p.linef("        %s", note)
 		}
 		for i := 0; i < len(step.Events) && len(step.Notes) == 0; i++ {
-			text := eventText(&step.Events[i])
+			text := phrase.EventText(&step.Events[i])
 			if thread := step.Events[i].Thread; threaded && thread != "" {
 				text += " thread=" + thread
 			}
@@ -75,43 +71,5 @@ func spanThreads(steps []verdict.Step) bool {
 	return len(threads) > 1
 }
 
-func stepTitle(step verdict.Step) string {
-	var args []string
-	for _, name := range slices.Sorted(maps.Keys(step.Args)) {
-		args = append(args, name+"="+step.Args[name])
-	}
-	if len(args) == 0 {
-		return step.Action
-	}
-	return step.Action + "(" + strings.Join(args, ", ") + ")"
-}
-
-func changeText(change verdict.Change) string {
-	return change.Name + ": " + change.From + " -> " + change.To
-}
-
-// eventText gives an event's kind and the fields that tell it from others of that kind.
-func eventText(e *events.Event) string {
-	words := []string{string(e.Kind)}
-	add := func(name, value string) {
-		if value != "" && value != "0" {
-			words = append(words, name+value)
-		}
-	}
-	add("", e.ID)
-	add("", quoted(monitor.Excerpt(e.Text)))
-	add("name=", e.Name)
-	add("reason=", e.Reason)
-	add("process=", e.Process)
-	add("task=", e.Task)
-	add("lineage=", e.Lineage)
-	add("generation=", fmt.Sprint(e.Generation))
-	switch e.Kind {
-	case events.ToolCall:
-		add("effect=", fmt.Sprint(e.Effect))
-	case events.CheckpointSaved, events.CheckpointRestored, events.TurnEnded, events.ToolResult,
-		events.CursorChecked, events.ReferenceChecked, events.ProcessExited:
-		add("ok=", fmt.Sprint(e.OK))
-	}
-	return strings.Join(words, " ")
-}
+// LastSteps returns the end of the steps that explain a log.
+func LastSteps(steps []verdict.Step) string { return unpainted(func(p page) { p.lastSteps(steps) }) }

@@ -1,4 +1,4 @@
-package report
+package ci
 
 import (
 	"cmp"
@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reentry/reentry/checker/report/internal/sarif"
+	"github.com/reentry/reentry/checker/report/internal/ci/sarif"
+	"github.com/reentry/reentry/checker/report/internal/phrase"
+	"github.com/reentry/reentry/checker/report/internal/plaintext"
+	"github.com/reentry/reentry/checker/report/internal/summary"
 	"github.com/reentry/reentry/checker/verdict"
 )
 
@@ -32,7 +35,8 @@ type sarifRun struct {
 	occurrences map[string]int
 }
 
-func writeSARIF(w io.Writer, d Document) error {
+// SARIF writes a file of SARIF 2.1.0.
+func SARIF(w io.Writer, d Run) error {
 	folder, err := workingFolder()
 	if err != nil {
 		return err
@@ -42,7 +46,7 @@ func writeSARIF(w io.Writer, d Document) error {
 		run.subject = d.Search.Subject
 	}
 	run.Tool.Driver = sarif.Driver{Name: "reentry", Version: d.Version}
-	for _, rule := range allRules(d.Report) {
+	for _, rule := range summary.AllRules(d.Report) {
 		run.addRule(rule)
 	}
 	if len(d.Doubts) > 0 {
@@ -58,14 +62,14 @@ func writeSARIF(w io.Writer, d Document) error {
 	unfit := len(d.Findings) - fitting
 	run.Invocations = []sarif.Invocation{run.invocation(d.Report, unfit)}
 	run.Properties = sarif.Totals{Verdict: string(d.Verdict), Suppressed: d.Suppressed, Omitted: d.Omitted + unfit}
-	return writeJSON(w, sarif.NewLog(run.Run))
+	return phrase.WriteJSON(w, sarif.NewLog(run.Run))
 }
 
-func sarifText(text string) sarif.Message { return sarif.Literal(InertLines(text)) }
+func sarifText(text string) sarif.Message { return sarif.Literal(phrase.InertLines(text)) }
 
 func (r *sarifRun) addRule(rule verdict.RuleResult) {
 	description := cmp.Or(strings.TrimSpace(rule.Description), rule.ID)
-	entry := sarif.Rule{ID: rule.ID, Short: sarifText(firstSentence(description)), Full: sarifText(description), Help: sarifText(description)}
+	entry := sarif.Rule{ID: rule.ID, Short: sarifText(phrase.FirstSentence(description)), Full: sarifText(description), Help: sarifText(description)}
 	entry.Defaults.Level = string(cmp.Or(rule.Severity, verdict.Error))
 	r.Tool.Driver.Rules = append(r.Tool.Driver.Rules, entry)
 }
@@ -78,11 +82,11 @@ func (r *sarifRun) addResult(f verdict.Finding) {
 	at := r.at(f.File, max(f.Line, 1))
 	fingerprint := cmp.Or(f.Fingerprint, r.fingerprint(f.Rule+" "+at.Physical.Artifact.URI))
 	if f.Thread != "" {
-		at.Logical = []sarif.Logical{{Name: Inert(f.Thread), Kind: "thread"}}
+		at.Logical = []sarif.Logical{{Name: phrase.Inert(f.Thread), Kind: "thread"}}
 	}
 	result := sarif.Result{
 		RuleID: f.Rule, RuleIndex: slices.IndexFunc(r.Tool.Driver.Rules, func(rule sarif.Rule) bool { return rule.ID == f.Rule }),
-		Level: string(f.Severity), Message: sarif.Literal(Inert(f.Message)), Locations: []sarif.Location{at}, CodeFlows: r.codeFlows(f),
+		Level: string(f.Severity), Message: sarif.Literal(phrase.Inert(f.Message)), Locations: []sarif.Location{at}, CodeFlows: r.codeFlows(f),
 		// GitHub tells alerts apart by the second key alone.
 		Fingerprints: map[string]string{"reentry/v1": fingerprint, "primaryLocationLineHash": fingerprint + ":1"},
 	}
@@ -93,10 +97,10 @@ func (r *sarifRun) addResult(f verdict.Finding) {
 			continue
 		}
 		related := r.at(e.File, e.Line)
-		words := slices.DeleteFunc([]string{e.Label, quoted(e.Text), e.Detail}, func(text string) bool { return text == "" })
-		related.ID, related.Message = len(links)+1, sarif.Literal(Inert(strings.Join(words, ": ")))
+		words := slices.DeleteFunc([]string{e.Label, phrase.Quoted(e.Text), e.Detail}, func(text string) bool { return text == "" })
+		related.ID, related.Message = len(links)+1, sarif.Literal(phrase.Inert(strings.Join(words, ": ")))
 		result.Related = append(result.Related, related)
-		links = append(links, fmt.Sprintf("[%s](%d)", sarif.Literal(Inert(e.Label)).Text, related.ID))
+		links = append(links, fmt.Sprintf("[%s](%d)", sarif.Literal(phrase.Inert(e.Label)).Text, related.ID))
 	}
 	if len(links) > 0 {
 		result.Message.Text += "\nEvidence: " + strings.Join(links, ", ")
@@ -120,7 +124,7 @@ func (r *sarifRun) codeFlows(f verdict.Finding) []sarif.CodeFlow {
 		if len(step.Events) > 0 && step.Events[0].File == f.File {
 			at = r.at(f.File, max(step.Events[0].Line, 1))
 		}
-		at.Message = sarif.Literal(Inert(stepSentence(step) + f.LoopRemark(i)))
+		at.Message = sarif.Literal(phrase.Inert(stepSentence(step) + f.LoopRemark(i)))
 		flow.Steps = append(flow.Steps, sarif.Step{Order: i + 1, Location: at})
 	}
 	return []sarif.CodeFlow{{ThreadFlows: []sarif.ThreadFlow{flow}}}
@@ -128,17 +132,17 @@ func (r *sarifRun) codeFlows(f verdict.Finding) []sarif.CodeFlow {
 
 // stepSentence gives a step and what it did, on one line.
 func stepSentence(step verdict.Step) string {
-	title := stepTitle(step)
+	title := phrase.StepTitle(step)
 	if step.Fault {
 		title += " (fault)"
 	}
 	var effects []string
 	for _, change := range step.Changes {
-		effects = append(effects, changeText(change))
+		effects = append(effects, phrase.ChangeText(change))
 	}
 	effects = append(effects, step.Notes...)
 	for i := 0; i < len(step.Events) && len(step.Notes) == 0; i++ {
-		effects = append(effects, "emits "+eventText(&step.Events[i]))
+		effects = append(effects, "emits "+phrase.EventText(&step.Events[i]))
 	}
 	return strings.Join(append([]string{title}, effects...), "; ")
 }
@@ -159,9 +163,9 @@ func (r *sarifRun) invocation(report *verdict.Report, unfit int) sarif.Invocatio
 	if !invocation.Successful {
 		level = verdict.Error
 	}
-	notify(level, verdict.Problem{Message: summaryText(report)})
+	notify(level, verdict.Problem{Message: plaintext.Summary(report)})
 	if unfit > 0 {
-		notify(verdict.Warning, verdict.Problem{Message: Count(unfit, "more finding") + " left out, since GitHub takes at most " + Count(mostResults, "result")})
+		notify(verdict.Warning, verdict.Problem{Message: phrase.Count(unfit, "more finding") + " left out, since GitHub takes at most " + phrase.Count(mostResults, "result")})
 	}
 	notify(verdict.Error, report.Errors...)
 	notify(verdict.Warning, report.Warnings...)
