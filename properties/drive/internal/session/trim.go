@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
@@ -151,20 +152,33 @@ func (s *Session) compare(done *Trim, successor string) error {
 	return nil
 }
 
-// agedLogs returns the logs, after making the thread's own look as old as a real one, if its host cares.
+// idleFor is how long ago a stopped agent is made to have written. Tools leave a session alone that looks active.
+const idleFor = time.Hour
+
+// agedLogs returns the logs, after making the thread's own look as old as a real one.
 func (s *Session) agedLogs() (sandbox.Files, error) {
 	logs, err := s.Logs()
-	ager, cares := s.setup.Adapter.(agent.Ager)
 	name := logs.Threads()[s.thread.ID]
-	if err != nil || !cares || name == "" {
+	if err != nil || name == "" {
 		return logs, err
 	}
-	logs[name] = ager.Age(logs[name])
-	// It is written over in place, since a live process may be about to append to it.
-	file, err := os.OpenFile(filepath.Join(s.LogFolder, name), os.O_WRONLY, 0)
-	if err != nil {
-		return nil, err
+	path := filepath.Join(s.LogFolder, name)
+	if ager, cares := s.setup.Adapter.(agent.Ager); cares {
+		logs[name] = ager.Age(logs[name])
+		err = overwrite(path, logs[name])
 	}
-	_, err = file.Write(logs[name])
-	return logs, errors.Join(err, file.Close())
+	if err == nil && !s.setup.Trim.Live {
+		err = os.Chtimes(path, time.Time{}, time.Now().Add(-idleFor))
+	}
+	return logs, err
+}
+
+// overwrite never shortens the file, since a live process may be about to append to it.
+func overwrite(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
 }

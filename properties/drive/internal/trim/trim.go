@@ -99,6 +99,9 @@ func (t *Tool) Run(ctx context.Context, job Job) (Output, error) {
 	case !cmd.ProcessState.Success():
 		err = stderr.Explain(fmt.Errorf("the trim command failed (%s)", cmd.ProcessState))
 	}
+	if said := strings.TrimSpace(stdout.String()); err != nil && said != "" && stderr.String() == "" {
+		err = fmt.Errorf("%w, and its stdout ends: %s", err, said)
+	}
 	return Output{stdout.String(), stderr.String()}, err
 }
 
