@@ -29,7 +29,7 @@ Of pi:          undo, steer, and only when named: second-process`,
 	examples: `
 reentry drive codex --bin node_modules/.bin/codex --out faults
 reentry drive claude --bin node_modules/.bin/claude --keep-going --timeout 10m
-reentry drive claude --bin node_modules/.bin/claude --trim 'python3 trim.py {file}' --runs 20
+reentry drive claude --bin node_modules/.bin/claude --trim 'python3 trim.py {file}' --runs 50
 reentry drive codex --bin old/codex --upgrade-to new/codex --actions compact,undo,migrate
 reentry drive codex --bin new/codex --replay faults/undone-stays-undone`,
 	bind: func(flags *pflag.FlagSet) action {

@@ -125,7 +125,8 @@ func (a Agent) setUp(ctx context.Context, actions []string) (*session.Setup, err
 			otherBrands = append(otherBrands, other.Brand)
 		}
 	}
-	if setup.Build, err = session.Identify(ctx, setup, a.Bin, otherBrands); err == nil && a.UpgradeTo != "" {
+	setup.Build, err = session.Identify(ctx, setup, a.Bin, otherBrands)
+	if err == nil && a.UpgradeTo != "" {
 		setup.Upgrade, err = session.Identify(ctx, setup, a.UpgradeTo, otherBrands)
 	}
 	return setup, err

@@ -106,7 +106,8 @@ func parseStep(item source.Node, actions []string) (step explore.Action) {
 		item.Failf("this is not a step").WithHint("write an action, as in prompt or undo(1)")
 		return step
 	}
-	if step.Name = match[1]; !slices.Contains(actions, step.Name) {
+	step.Name = match[1]
+	if !slices.Contains(actions, step.Name) {
 		item.Unknown("action", step.Name, actions)
 		return step
 	}

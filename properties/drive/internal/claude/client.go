@@ -150,7 +150,8 @@ func (c *client) control(ctx context.Context, request object) (answer outcome, e
 	var refusal string
 	err = sandbox.Await(ctx, c.process, "the answer to "+request["subtype"].(string), func(e *event) bool {
 		unasked := e.Type == "result" && !c.running
-		if c.follow(e); unasked && e.IsError {
+		c.follow(e)
+		if unasked && e.IsError {
 			refusal = c.ending.Problem
 			return true
 		}

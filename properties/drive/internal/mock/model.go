@@ -133,7 +133,8 @@ func (m *Model) record(r Request, sent parsed, callPrefix string) (Request, <-ch
 	r.Context = conversationIn(sent.items, m.dialect)
 	r.Prompts, r.Summarised = PromptsIn(textOf(r.Context, events.Prompt)), m.sourcesOf(r.Context)
 
-	switch r.Kind = m.kindOf(&r, sent); r.Kind {
+	r.Kind = m.kindOf(&r, sent)
+	switch r.Kind {
 	case Compaction:
 		id := fmt.Sprint("s", r.N)
 		r.Answer = Answer{ID: id, Text: summaryText(id), Tokens: usualTokens}

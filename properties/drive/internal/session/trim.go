@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reentry/reentry/checker"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/properties/drive/internal/agent"
 	"github.com/reentry/reentry/properties/drive/internal/ledger"
 	"github.com/reentry/reentry/properties/drive/internal/sandbox"
@@ -89,6 +92,7 @@ func (s *Session) rewrite() (err error) {
 	if done.Before, err = s.agedLogs(); err != nil {
 		return err
 	}
+	unpaired := s.unpairedCalls(s.thread.ID)
 	file := done.Before.Threads()[s.thread.ID]
 	if file == "" {
 		return &agent.Refusal{Message: "the host has stored no log of the thread"}
@@ -116,7 +120,7 @@ func (s *Session) rewrite() (err error) {
 		s.thread.Vanished()
 		return errRuined
 	}
-	if err := s.compare(done, successor); err != nil {
+	if err := s.compare(done, successor, unpaired); err != nil {
 		return err
 	}
 	if successor != s.thread.ID {
@@ -129,7 +133,7 @@ func (s *Session) rewrite() (err error) {
 }
 
 // compare resumes copies of the logs, since a prompt in the thread itself would change what is trimmed.
-func (s *Session) compare(done *Trim, successor string) error {
+func (s *Session) compare(done *Trim, successor string, unpairedBefore []string) error {
 	loader := stage.Loader{Adapter: s.setup.Adapter, Bin: s.build.Bin, Options: stage.Options{Patience: s.setup.Patience, Project: s.Box.Project}}
 	var before stage.Loaded
 	var failure error
@@ -143,6 +147,7 @@ func (s *Session) compare(done *Trim, successor string) error {
 	if before.Refusal != "" {
 		return &agent.Refusal{Message: "the thread did not load even before the trim: " + before.Refusal}
 	}
+	before.Unpaired, after.Unpaired = unpairedBefore, s.unpairedCalls(successor)
 	changes := s.thread.Rewritten(before, after, s.setup.Trim.Undoes)
 	done.Altered = len(changes) > 0
 	s.note("%s", cmp.Or(strings.Join(changes, "; "), "changes the logs, but not what the model gets"))
@@ -150,6 +155,25 @@ func (s *Session) compare(done *Trim, successor string) error {
 		return errRuined
 	}
 	return nil
+}
+
+// unpairedCalls returns those of which the logs hold one half. No request shows that if the host drops the other.
+func (s *Session) unpairedCalls(thread string) (calls []string) {
+	logs, err := s.Logs()
+	if err != nil {
+		return nil
+	}
+	var paths []string
+	for _, name := range slices.Sorted(maps.Keys(logs)) {
+		paths = append(paths, filepath.Join(s.LogFolder, name))
+	}
+	for event, err := range checker.ReadLogs(paths, checker.ReadOptions{Thread: thread}) {
+		// What cannot be read is left to the real agent to judge.
+		if err == nil && event.Kind == events.ToolUnpaired {
+			calls = append(calls, event.ID)
+		}
+	}
+	return calls
 }
 
 // idleFor is how long ago a stopped agent is made to have written. Tools leave a session alone that looks active.

@@ -25,6 +25,8 @@ type Loaded struct {
 	Context []mock.Item
 	// ResendsInstructions says that the host added the project's instructions afresh. They are not in Context.
 	ResendsInstructions bool
+	// Unpaired is that of conversation.Side. A request does not show it, so Load leaves it empty.
+	Unpaired []string
 	// Refusal, if set, is why the host does not load the thread.
 	Refusal string
 }
@@ -64,7 +66,8 @@ func (l Loader) ask(ctx context.Context, s *Stage, target agent.Target) (*mock.R
 	defer done()
 	s.Model.Play(mock.Script{Prompt: question, Hold: done})
 	var ending agent.Ending
-	if _, err = client.Prompt(asked, agent.Text(question)); err == nil {
+	_, err = client.Prompt(asked, agent.Text(question))
+	if err == nil {
 		ending, err = client.Wait(asked)
 	}
 	requests := s.Model.Requests()
@@ -102,7 +105,7 @@ func Before(context []mock.Item, prompt string) (loaded Loaded) {
 
 // Side returns it as one side of a comparison.
 func (l Loaded) Side() *conversation.Side {
-	side := &conversation.Side{ResendsInstructions: l.ResendsInstructions, Refusal: l.Refusal}
+	side := &conversation.Side{ResendsInstructions: l.ResendsInstructions, Unpaired: l.Unpaired, Refusal: l.Refusal}
 	tools := map[string]string{}
 	for _, item := range l.Context {
 		if item.Kind == events.Call {
