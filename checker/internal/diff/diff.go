@@ -85,7 +85,9 @@ func Logs(beforePath, afterPath string, options Options) (*verdict.Report, error
 		byThread[f.Thread] = append(byThread[f.Thread], f)
 	}
 	for _, p := range pairs {
-		summary.Sessions = append(summary.Sessions, p.summary(byThread[p.before.Name], judged.Redact))
+		if len(p.told) > 0 {
+			summary.Sessions = append(summary.Sessions, p.summary(byThread[p.before.Name], judged.Redact))
+		}
 	}
 	report.Diff = summary
 	if len(pairs) > 0 && report.Verdict == verdict.Pass && !slices.ContainsFunc(pairs, (*pair).hadContext) {

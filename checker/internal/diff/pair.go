@@ -44,6 +44,9 @@ func (p *pair) hadContext() bool { return len(p.earlier.Context) > 0 }
 
 // tell states the comparison as events, under the name of the earlier session.
 func (p *pair) tell(sink logfile.Sink) error {
+	if p.before.LacksBase() {
+		return fmt.Errorf("%s: the history of this session starts in a log that is not there; name the folders that hold both", p.before.File)
+	}
 	redacted := func(piece conversation.Piece) bool { return logs.IsAlias(piece.Digest) }
 	if slices.ContainsFunc(p.earlier.Context, redacted) || slices.ContainsFunc(p.later.Context, redacted) {
 		return fmt.Errorf("the session %s is in a redacted trace, whose texts cannot be compared with others; compare the logs, with --redact", p.before.Name)

@@ -55,7 +55,7 @@ func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	if err != nil {
 		return fmt.Errorf("thread %s: %w", t.Name, err)
 	}
-	t.version, t.findings.refusals = cmp.Or(resumed.Version, t.version), nil
+	t.version, t.findings.refusals, t.findings.baseMissing = cmp.Or(resumed.Version, t.version), nil, false
 	if resumed.Refusal != "" {
 		return t.findings.refuse(&events.Event{Kind: events.LoadFailed, Thread: t.Name, Detail: resumed.Refusal, File: t.File})
 	}

@@ -44,6 +44,8 @@ type fault struct {
 type findings struct {
 	// refusals make it unresolved, faults and lifted not durable, and risks at risk.
 	refusals, faults, risks []fault
+	// baseMissing is true if the refusal is for want of the log that the history starts in.
+	baseMissing bool
 	// lifted is mended by the next compaction.
 	lifted []fault
 	// failedWrites are events that rulesAtTheEnd must see, besides those about items.
@@ -59,11 +61,13 @@ func (f *findings) add(finding verdict.Finding, at *events.Event, item *conversa
 	explained := fault{Finding: finding, reason: because(finding.Message, at.Detail)}
 	switch at.Kind {
 	case events.LoadFailed:
-		f.refusals = append(f.refusals, explained)
+		if !f.baseMissing {
+			f.refusals = append(f.refusals, explained)
+		}
 	case events.ReferenceChecked:
 		if at.Reason == "base" {
 			explained.reason = because("the history starts in "+at.ID+", which is not there", at.Detail)
-			f.refusals = append(f.refusals, explained)
+			f.refusals, f.baseMissing = append(f.refusals, explained), true
 		}
 	case events.CompactionLifted:
 		f.lifted = append(f.lifted, explained)
@@ -107,6 +111,12 @@ func (f *findings) decide(result *Restoration, follower *conversation.Follower, 
 }
 
 func (f *findings) atTheEnd(thread string, follower *conversation.Follower, redact bool) (faults []fault) {
+	moved := func(e *conversation.Entry) bool {
+		return e.Fate() != conversation.FateKept && e.Fate() != conversation.FateUndone
+	}
+	if len(f.failedWrites) == 0 && !slices.ContainsFunc(follower.All, moved) {
+		return nil // There would be no move to judge, and a judge for each thread is costly.
+	}
 	j := judge.New(rulesAtTheEnd(), judge.Options{Redact: redact})
 	step := func(event *events.Event) {
 		event.Thread = thread

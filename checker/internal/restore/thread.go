@@ -79,6 +79,9 @@ func (t *Thread) showsNothing() bool {
 	return !t.restored && t.cursor == nil && len(t.follower.All) == 0 && t.findings.empty()
 }
 
+// LacksBase reports whether the thread's history starts in a log that is not among the inputs.
+func (t *Thread) LacksBase() bool { return t.findings.baseMissing }
+
 // Side returns what the model gets, for a comparison.
 func (t *Thread) Side() conversation.Side {
 	side := t.follower.Side()
@@ -87,8 +90,9 @@ func (t *Thread) Side() conversation.Side {
 		piece := &side.Context[i]
 		piece.Failed = piece.Kind == events.Result && t.failed[piece.Call]
 	}
-	if refusals := t.findings.refusals; len(refusals) > 0 {
-		side.Refusal, side.File, side.Line = refusals[0].reason, cmp.Or(refusals[0].File, t.File), refusals[0].Line
+	if len(t.findings.refusals) > 0 {
+		first := t.findings.refusals[0]
+		side.Refusal, side.File, side.Line = strings.TrimPrefix(first.reason, first.Message+": "), cmp.Or(first.File, t.File), first.Line
 	}
 	return side
 }
