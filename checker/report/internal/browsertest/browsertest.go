@@ -41,9 +41,11 @@ type Browser struct{ driver driver }
 // Each runs a test in Chromium and in Firefox, and skips it where the browser is missing.
 func Each(t *testing.T, test func(*testing.T, Browser)) {
 	t.Run("chromium", func(t *testing.T) {
+		t.Parallel()
 		test(t, Browser{startChromium(t, program(t, "CHROMIUM", "chromium"))})
 	})
 	t.Run("firefox", func(t *testing.T) {
+		t.Parallel()
 		test(t, Browser{startFirefox(t, program(t, "FIREFOX", "firefox-esr"))})
 	})
 }

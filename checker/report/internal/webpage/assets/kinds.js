@@ -7,7 +7,7 @@ const KINDS = new Map(
     "(start)": { words: "initial state", step: true },
     "(step)": { step: true },
     "(fault)": { step: true, boundary: "fault" },
-    "(loop)": { step: true, boundary: "switch", mark: "loop" },
+    "(loop)": { step: true, boundary: "switch" },
     "(change)": {},
     "(overlap)": { silent: true },
     "(note)": {},
