@@ -114,10 +114,19 @@ func hasEffect(tool string, arguments jsonl.Raw) bool {
 	if !takesCommand(tool) {
 		return HasEffect(tool, "")
 	}
-	script, plain := bytes.CutPrefix(arguments, []byte(`"{\"cmd\":\"`))
-	program, _, _ := bytes.Cut(script, []byte(" "))
-	if plain && len(program) > 0 && !bytes.ContainsAny(program, `\|&;/'`) && !shell.MayRead(program) {
-		return true
+	for _, opening := range []string{`"{\"cmd\":\"`, `"{\"command\":\"`} {
+		rest, found := bytes.CutPrefix(arguments, []byte(opening))
+		if !found {
+			continue
+		}
+		start, rest, _ := bytes.Cut(rest, []byte(`\`))
+		if bytes.HasPrefix(rest, []byte(`"`)) {
+			return !shell.OnlyReads(string(start)) // The script has nothing escaped.
+		}
+		program, _, whole := bytes.Cut(start, []byte(" "))
+		if whole && len(program) > 0 && !bytes.ContainsAny(program, `|&;/'`) && !shell.MayRead(program) {
+			return true
+		}
 	}
 	return HasEffect(tool, Text(arguments))
 }
