@@ -8,6 +8,7 @@ import (
 	"unique"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/typed"
 	"github.com/reentry/reentry/spec/policy"
 )
 
@@ -69,11 +70,11 @@ func (m *Monitor) originOf(event *events.Event) unique.Handle[origin] {
 	return m.origins[len(m.origins)-1]
 }
 
-// Excerpt returns the start of a text, on one line.
+// Excerpt returns the start of a text, on one line. Of a wrapped prompt it takes what the user typed.
 func Excerpt(text string) string {
 	const mostRunes = 60
 	short := make([]rune, 0, mostRunes+1)
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.FieldsSeq(typed.Words(text)) {
 		if len(short) > 0 {
 			short = append(short, ' ')
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/internal/paged"
@@ -110,8 +111,8 @@ func (t *Items) Prompts(items []Index) []Index {
 	return slices.DeleteFunc(slices.Clone(items), func(i Index) bool { return t.Kind(i) != events.Prompt })
 }
 
-// words stores strings one after another, each behind its length.
-type words []byte
+// words stores strings one after another, each behind its length. Reading one copies nothing.
+type words struct{ all *strings.Builder }
 
 // word is one more than a string's offset in words. Zero is the empty string.
 type word uint32
@@ -120,26 +121,30 @@ func (w *words) add(text string) word {
 	if text == "" {
 		return 0
 	}
-	start := len(*w)
-	*w = append(binary.AppendUvarint(*w, uint64(len(text))), text...)
+	if w.all == nil {
+		w.all = new(strings.Builder)
+	}
+	start := w.all.Len()
+	var length [binary.MaxVarintLen64]byte
+	w.all.Grow(len(length) + len(text)) // It doubles, which writing alone does not.
+	w.all.Write(binary.AppendUvarint(length[:0], uint64(len(text))))
+	w.all.WriteString(text)
 	return word(start + 1)
 }
 
 // addUnless returns known if that is the text already.
 func (w *words) addUnless(known word, text string) word {
-	if string(w.bytes(known)) == text {
+	if w.at(known) == text {
 		return known
 	}
 	return w.add(text)
 }
 
-func (w *words) at(stored word) string { return string(w.bytes(stored)) }
-
-func (w *words) bytes(stored word) []byte {
+func (w *words) at(stored word) string {
 	if stored == 0 {
-		return nil
+		return ""
 	}
-	rest := (*w)[stored-1:]
-	length, width := binary.Uvarint(rest)
+	rest := w.all.String()[stored-1:]
+	length, width := binary.Uvarint([]byte(rest[:min(len(rest), binary.MaxVarintLen32)]))
 	return rest[width:][:length]
 }

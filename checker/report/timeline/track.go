@@ -8,6 +8,7 @@ import (
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
+	"github.com/reentry/reentry/events/typed"
 )
 
 // Track is a thread or a counterexample: what happened, in order, and the lanes
@@ -206,7 +207,7 @@ func facts(e *events.Event) string {
 // excerpt returns the start of a text, on one line.
 func excerpt(text string) string {
 	const mostRunes = 200
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(typed.Words(text))
 	rest, runes := "", 0
 	for at := range text {
 		if runes++; runes > mostRunes {

@@ -2,6 +2,7 @@ package codex_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -127,8 +128,25 @@ func (h *home) wantRestore(options checker.RestoreOptions, want string) {
 	}
 }
 
-// wantCounts takes how many events there are of some kinds.
-func (h *home) wantCounts(want map[events.Kind]int) {
+// wantContext takes what a restart gives the model, as in "prompt:a reply:done".
+// A call or a result is shown by its id, and what Codex makes up has a star.
+func (h *home) wantContext(options checker.RestoreOptions, want string) {
+	h.Helper()
+	var got []string
+	for _, item := range h.restore(options).Threads[0].Context {
+		name := string(item.Kind) + ":" + cmp.Or(item.ID, item.Text)
+		if item.MadeUp {
+			name += "*"
+		}
+		got = append(got, strings.ReplaceAll(name, summary, "S"))
+	}
+	if strings.Join(got, " ") != want {
+		h.Errorf("as %q the context is\n     %s\nwant %s", options.Version, strings.Join(got, " "), want)
+	}
+}
+
+// events returns those of one kind in the trace.
+func (h *home) events(kind events.Kind) (found []events.Event) {
 	h.Helper()
 	inputs := logs.Find(h.save())
 	defer inputs.Close()
@@ -136,11 +154,37 @@ func (h *home) wantCounts(want map[events.Kind]int) {
 	if _, err := inputs.WriteTrace(&trace, logs.TraceOptions{Warn: func(string, int, string) {}}); err != nil {
 		h.Fatal(err)
 	}
-	for kind, n := range want {
-		if got := strings.Count(trace.String(), `{"kind":"`+string(kind)+`"`); got != n {
-			h.Errorf("%d %s events, want %d\n%s", got, kind, n, &trace)
+	for line := range bytes.Lines(trace.Bytes()) {
+		var event events.Event
+		if err := json.Unmarshal(line, &event); err != nil {
+			h.Fatal(err)
+		}
+		if event.Kind == kind {
+			found = append(found, event)
 		}
 	}
+	return found
+}
+
+// wantCounts takes how many events there are of some kinds.
+func (h *home) wantCounts(want map[events.Kind]int) {
+	h.Helper()
+	for kind, n := range want {
+		if got := h.events(kind); len(got) != n {
+			h.Errorf("%d %s events, want %d: %+v", len(got), kind, n, got)
+		}
+	}
+}
+
+// wantCause takes some words that the evidence of a rule's finding has.
+func wantCause(t testing.TB, report *checker.Report, rule, words string) {
+	t.Helper()
+	for _, finding := range report.Findings {
+		if finding.Rule == rule && strings.Contains(finding.Evidence[len(finding.Evidence)-1].Detail, words) {
+			return
+		}
+	}
+	t.Errorf("no finding of %s says %q: %+v", rule, words, report.Findings)
 }
 
 func wantProblem(t testing.TB, problems []checker.Problem, text string) {

@@ -73,7 +73,7 @@ func TestBrokenLineage(t *testing.T) {
 			return r.forkAt(at)
 		},
 		"the base ends too soon": func(_ *home, r *rollout, at cut) *rollout {
-			at.ordinal += 100
+			at.ordinal, at.bytes = at.ordinal+100, at.bytes+10_000
 			return r.revert(at)
 		},
 		"a file is its own base": func(h *home, r *rollout, _ cut) *rollout {
@@ -88,7 +88,7 @@ func TestBrokenLineage(t *testing.T) {
 			r.turns("a")
 			r = write(h, r, r.turns("b"))
 			r.turns("c")
-			if strings.HasSuffix(name, "is gone") {
+			if name != "a file is its own base" {
 				h.wantFindings("lineage-intact", "session-loads")
 			} else {
 				h.wantFindings("lineage-intact")

@@ -61,7 +61,7 @@ func (t *thread) takeWork(step *appserver.Step) {
 	case appserver.Reply:
 		event.Kind, event.ID = events.ReplyRecorded, ""
 	case appserver.Call:
-		event.Kind, event.Effect = events.ToolCall, step.Effect
+		event.Kind, event.Effect, event.Args = events.ToolCall, step.Effect, step.Arguments
 	case appserver.Result:
 		event.Kind, event.Reason = events.ToolResult, step.Reason
 		t.out.answer(step.ID, step.Reason != appserver.ReasonDenied)

@@ -23,8 +23,8 @@ type rollout struct {
 
 // cut is the place in front of a turn.
 type cut struct {
-	rollout, turn string
-	ordinal       int
+	rollout, turn  string
+	ordinal, bytes int
 }
 
 func (h *home) legacy(version string) *rollout {
@@ -78,7 +78,7 @@ func textParts(text string) []object { return []object{{"type": "text", "text": 
 
 func (r *rollout) item(item object) { r.record("response_item", item) }
 
-func (r *rollout) here() cut { return cut{r.id, r.turn, r.ordinal} }
+func (r *rollout) here() cut { return cut{r.id, r.turn, r.ordinal, r.Len()} }
 
 func (r *rollout) begin() cut { return r.beginFor(nil) }
 
@@ -179,7 +179,7 @@ func (r *rollout) rollBack(turns int) {
 }
 
 func (c cut) base() object {
-	return object{"thread_id": c.rollout, "end_ordinal_exclusive": c.ordinal}
+	return object{"thread_id": c.rollout, "end_ordinal_exclusive": c.ordinal, "end_byte_offset": c.bytes}
 }
 
 func (r *rollout) revert(to cut) *rollout {

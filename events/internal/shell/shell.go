@@ -77,8 +77,7 @@ func MayRead(program []byte) bool { return readingPrograms[string(program)] != n
 // OnlyReads accepts pipes and lists of reading commands, and nothing cleverer: no
 // expansion, subshell, comment or redirection.
 func OnlyReads(script string) bool {
-	var words []string
-	var word []byte
+	words, word := make([]string, 0, 16), make([]byte, 0, 256)
 	var quote byte
 	script += "\n"
 	for i := 0; i < len(script); i++ {

@@ -97,6 +97,11 @@ func (p *process) itemStarted(b *body) {
 		step := Step{Action: Call, ID: b.Item.ID, Turn: p.hold(b.ThreadID).startedAs(b.TurnID), Name: cmp.Or(b.Item.Tool.Text(), b.Item.Type)}
 		text := b.Item.Command.Text()
 		step.Effect = !shell.OnlyReads(text) && format.HasEffect(step.Name, string(b.Item.Arguments))
+		if text != "" {
+			step.Arguments = map[string]any{"command": text}
+		} else {
+			_ = b.Item.Arguments.Decode(&step.Arguments) // Some calls have none.
+		}
 		p.addWork(b.ThreadID, step, text)
 	}
 }

@@ -21,7 +21,7 @@ const (
 	EndTurn                  // Turn, OK
 	Prompt                   // Turn, Text, Position in the turn; Reason: inherited if it is older than the log, or review
 	Reply                    // Turn, Text
-	Call                     // ID, Turn, Name, Text, Effect
+	Call                     // ID, Turn, Name, Text, Arguments, Effect
 	Result                   // ID, Turn, OK, Text; Reason: denied if the call never ran
 	Usage                    // Turn, Usage
 	Compact                  // ID, Turn
@@ -57,6 +57,7 @@ type Step struct {
 	Turns, Position                            int
 	OK, Effect                                 bool
 	Usage                                      format.Usage
+	Arguments                                  map[string]any
 
 	File string
 	Line int

@@ -29,11 +29,14 @@ const (
 	TokenCount
 )
 
+// mailRecord is how some releases store mail between agents. Codex loads it as an item.
+const mailRecord = "inter_agent_communication"
+
 var (
 	recordKinds = withBookkeeping(map[string]Kind{
 		"session_meta": SessionMeta, "compacted": Compacted, "turn_context": TurnContext, "world_state": WorldState,
-		"token_usage_record": ResponseUsage,
-	}, "inter_agent_communication", "inter_agent_communication_metadata", "session_state")
+		"token_usage_record": ResponseUsage, mailRecord: HistoryItem,
+	}, "inter_agent_communication_metadata", "session_state")
 
 	eventKinds = withBookkeeping(map[string]Kind{
 		"task_started": TurnStarted, "turn_started": TurnStarted,

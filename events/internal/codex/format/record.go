@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -100,7 +101,11 @@ func (r *Record) Prepare() error {
 	r.Kind, r.Time, r.Ordinal = r.kind(), Time(r.Timestamp), count(r.RawOrdinal)
 	switch r.Kind {
 	case HistoryItem:
-		r.Flaw = p.prepare()
+		if r.Type == mailRecord {
+			p.Kind, p.Author = events.Instruction, ByAgent
+		} else {
+			r.Flaw = p.prepare()
+		}
 	case Compacted:
 		r.Flaw = p.prepareCompaction()
 	case RolledBack:
