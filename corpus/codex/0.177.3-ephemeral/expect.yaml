@@ -1,0 +1,2 @@
+about: Two ephemeral threads have no rollout.
+findings: []

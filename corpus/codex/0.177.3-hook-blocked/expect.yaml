@@ -1,0 +1,2 @@
+about: A hook blocks a prompt, and the client is told. Nothing is lost.
+findings: []
