@@ -69,6 +69,7 @@ func (c *compactions) take(l *line, migrated bool) {
 	c.at[compaction.Next], c.unshown = c.out.at, true
 	if l.flaw == "" {
 		c.history.store.Compact(compaction.Next, told)
+		c.history.damage.drift = ""
 	}
 	if !c.history.beyondCut {
 		c.apply(compaction, left.items, why)

@@ -1,7 +1,7 @@
 package codex_test
 
 // What these tests expect is what Codex 0.128.0, 0.153.4 and 0.177.3 sent to a mock model,
-// or answered, when they resumed a file with the same damage.
+// or answered, when they resumed a file with damage of the same kind.
 
 import (
 	"bytes"

@@ -32,6 +32,7 @@ func (t *thread) takeStep(step *appserver.Step) {
 	case appserver.SetGoal:
 		t.out.emit(events.Event{Kind: events.WorkScheduled, ID: step.ID, Turn: step.Turn, Text: step.Text, Reason: appserver.ReasonGoal})
 	case appserver.Unstore:
+		t.inputs.settle(events.Event{Kind: events.InputWithdrawn}, func(input) bool { return true })
 		t.out.emit(events.Event{Kind: events.ThreadUnstored, Reason: step.Reason})
 	case appserver.RefuseUndo:
 		t.out.emit(events.Event{Kind: events.UndoRefused, ID: step.ID, Process: step.Process})

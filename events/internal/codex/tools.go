@@ -76,7 +76,7 @@ func (t *tools) result(l *line, firstInFile bool) {
 	t.out.emitOwn(event)
 	i := t.history.record(e)
 	if isOrphan && !firstInFile {
-		talk.ReportUnpaired([]conversation.Index{i}, conversation.Cause{Detail: "the rollout has this result, and no call for it"})
+		talk.ReportUnpaired([]conversation.Index{i}, missing("the rollout has this result, and no call for it"))
 	}
 	if arguments, found := t.arguments[e.Call]; found {
 		delete(t.arguments, e.Call)
@@ -111,6 +111,11 @@ func (t *tools) endTurn(completed bool) {
 	unanswered := talk.Calls.GiveUp()
 	clear(t.arguments)
 	if completed {
-		talk.ReportUnpaired(slices.DeleteFunc(unanswered, talk.Undone), conversation.Cause{Detail: "its turn was completed, yet the rollout has no result for it"})
+		talk.ReportUnpaired(slices.DeleteFunc(unanswered, talk.Undone), missing("its turn was completed, yet the rollout has no result for it"))
 	}
+}
+
+// missing is the cause for half a pair whose other half the log never had.
+func missing(detail string) conversation.Cause {
+	return conversation.Cause{Reason: "missing", Detail: detail}
 }

@@ -149,7 +149,7 @@ const unknownPart = " has a part of a type that Codex does not accept there, or 
 // partsOf decodes the list in a field, and says why Codex cannot if it holds other types than those given.
 func partsOf(field string, list jsonl.Raw, types ...string) (parts []Part, flaw string) {
 	if list.Kind() != '[' || list.Decode(&parts) != nil {
-		return nil, "its " + field + " is not a list of parts"
+		return nil, "its " + field + " has a form that Codex does not accept"
 	}
 	for _, part := range parts {
 		if !slices.Contains(types, part.Type) || strings.HasSuffix(part.Type, "_text") && part.Text.Kind() != '"' {
