@@ -86,7 +86,7 @@ func TestLogsAsPeopleSaveThemGiveTheSameFindings(t *testing.T) {
 	}
 }
 
-// savingCauses are the ways of saving a log that Codex itself does not survive.
+// savingCauses are the ways of saving a log that its host does not survive.
 var savingCauses = regexp.MustCompile("byte order mark|end_byte_offset")
 
 // subjects leaves out the findings that name one of those as their cause.

@@ -117,6 +117,8 @@ func TestRows(t *testing.T) {
 		"a move to the root":  {lines: after(prompt("u2", "-")), context: "u2"},
 		"a title first":       {lines: append([]string{`{"type":"title","v":1}`}, start...), context: "u1 a1"},
 		"another row first":   {lines: append([]string{`{"trimmed":true}`}, start...), context: "u1 a1", faults: "load.failed no-header"},
+		"a byte order mark":   {lines: append([]string{"\ufeff" + sessionHeader}, start[1:]...), context: "u1 a1", faults: "load.failed encoding"},
+		"which 0.73.1 skips":  {lines: append([]string{"\ufeff" + sessionHeader}, start[1:]...), options: logfile.Options{Version: "0.73.1"}, context: "u1 a1"},
 		"no header":           {lines: start[1:], context: "u1 a1", faults: "load.failed no-header"},
 		"a circle of parents": {lines: []string{sessionHeader, prompt("u1", "a1"), answer("a1", "u1", "")}, context: "u1 a1", faults: "load.failed cycle"},
 		"a row with no link": {

@@ -50,7 +50,10 @@ func newReader(f *logfile.File, thread string, options logfile.Options, sink log
 	return &reader{
 		out: out, texts: logfile.NewTexts(f, (*format.Row).Text), wantsText: options.Text,
 		talk: talk, tree: tree, branches: branches, turns: turns, pairs: pairs,
-		restart: &restart{out: out, talk: talk, tree: tree, branches: branches, pairs: pairs, rewritten: map[conversation.Index]conversation.Item{}},
+		restart: &restart{
+			out: out, talk: talk, tree: tree, branches: branches, pairs: pairs,
+			marked: f.HasByteOrderMark(), rewritten: map[conversation.Index]conversation.Item{},
+		},
 	}
 }
 

@@ -21,6 +21,8 @@ type restart struct {
 
 	// headless is true if the first line that parses is no header.
 	headless bool
+	// marked is true if the file starts with a byte order mark.
+	marked bool
 	// rewritten has the text of the items whose row was written again under the same id.
 	rewritten map[conversation.Index]conversation.Item
 }
@@ -37,6 +39,10 @@ func (r *restart) forecast(options logfile.Options) {
 	case loaded.Circular != nil:
 		r.talk.Refuse(conversation.Cause{Reason: "cycle", Line: loaded.Circular.Line, Detail: "the parents of this row lead in a circle, which pi follows for ever"})
 		return
+	}
+	if r.marked && !release.SkipsByteOrderMark() {
+		// The rest of the forecast still holds once the mark is gone.
+		r.talk.Refuse(conversation.Cause{Reason: "encoding", Line: 1, Detail: "the file starts with a byte order mark, so pi finds no header; save it as UTF-8 without one"})
 	}
 	r.talk.Forecast(func() {
 		cause := r.causeOf(&loaded, release)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/reentry/reentry/events/internal/shell"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -121,5 +122,11 @@ type Block struct {
 
 // OnlyReads reports whether a call can change nothing.
 func (b *Block) OnlyReads() bool {
+	if b.Name == "bash" {
+		var arguments struct {
+			Command string `json:"command"`
+		}
+		return b.Arguments.Decode(&arguments) == nil && shell.OnlyReads(arguments.Command)
+	}
 	return slices.Contains([]string{"read", "grep", "find", "ls"}, b.Name)
 }

@@ -21,8 +21,13 @@ import (
 type Release string
 
 // KnowsEdits reports whether the release applies context_edit rows, which came with 0.87.0.
-func (r Release) KnowsEdits() bool {
-	return !semver.IsValid("v"+string(r)) || semver.Compare("v"+string(r), "v0.87.0") >= 0
+func (r Release) KnowsEdits() bool { return !r.before("v0.87.0") }
+
+// SkipsByteOrderMark reports whether the release loads a file that starts with one. 0.73.1 does, and 1.10.0 does not.
+func (r Release) SkipsByteOrderMark() bool { return r.before("v0.74.0") }
+
+func (r Release) before(version string) bool {
+	return semver.IsValid("v"+string(r)) && semver.Compare("v"+string(r), version) < 0
 }
 
 // Loaded is the outcome of a restart.
