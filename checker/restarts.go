@@ -2,22 +2,31 @@ package checker
 
 import "github.com/reentry/reentry/checker/internal/restore"
 
-// What Restore takes and gives.
 type (
+	// RestoreOptions say which restart to predict.
 	RestoreOptions = restore.Options
-	RestoreReport  = restore.Report
-	Restoration    = restore.Restoration
+	// RestoreReport is the result of Restore.
+	RestoreReport = restore.Report
+	// Restoration is what a restart would give the model in one thread.
+	Restoration = restore.Restoration
+	// RestoreVerdict says whether that is what it should get.
 	RestoreVerdict = restore.Verdict
-	PromptFate     = restore.PromptFate
-	ItemFate       = restore.ItemFate
-	ContextItem    = restore.ContextItem
-	CursorResult   = restore.CursorResult
+	// PromptFate says what became of one prompt.
+	PromptFate = restore.PromptFate
+	// ItemFate says what became of one other item.
+	ItemFate = restore.ItemFate
+	// ContextItem is one piece of what a model gets.
+	ContextItem = restore.ContextItem
+	// CursorResult says whether a cursor resolves.
+	CursorResult = restore.CursorResult
 )
 
-// An Agent is a real host, which Restore and Diff can ask in place of a loader.
 type (
-	Agent   = restore.Agent
-	Stored  = restore.Stored
+	// Agent is a real host, which Restore and Diff can ask in place of a loader.
+	Agent = restore.Agent
+	// Stored is the thread that an Agent is asked to resume.
+	Stored = restore.Stored
+	// Resumed is what the Agent made of it.
 	Resumed = restore.Resumed
 )
 

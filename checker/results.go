@@ -2,29 +2,49 @@ package checker
 
 import "github.com/reentry/reentry/checker/verdict"
 
-// The result of a run, and its parts.
 type (
-	Report        = verdict.Report
-	Verdict       = verdict.Verdict
-	Severity      = verdict.Severity
-	Finding       = verdict.Finding
-	Evidence      = verdict.Evidence
-	Step          = verdict.Step
-	Change        = verdict.Change
-	RuleResult    = verdict.RuleResult
-	Problem       = verdict.Problem
-	LogSummary    = verdict.LogSummary
-	DiffSummary   = verdict.DiffSummary
-	Rewrite       = verdict.Rewrite
-	Session       = verdict.Session
+	// Report is the result of a run.
+	Report = verdict.Report
+	// Verdict is its outcome.
+	Verdict = verdict.Verdict
+	// Severity says how grave a finding is.
+	Severity = verdict.Severity
+	// Finding is one violation of a rule.
+	Finding = verdict.Finding
+	// Evidence is an event that explains a finding.
+	Evidence = verdict.Evidence
+	// Step is one action of a counterexample.
+	Step = verdict.Step
+	// Change is a state variable that a step changed.
+	Change = verdict.Change
+	// RuleResult says how one rule fared.
+	RuleResult = verdict.RuleResult
+	// Problem is a remark on an input.
+	Problem = verdict.Problem
+	// LogSummary says how much was checked.
+	LogSummary = verdict.LogSummary
+	// DiffSummary says what a rewrite did to the sessions that were compared.
+	DiffSummary = verdict.DiffSummary
+	// Rewrite is one session before and after.
+	Rewrite = verdict.Rewrite
+	// Session is one side of a Rewrite.
+	Session = verdict.Session
+	// RewrittenItem says what a rewrite did to one item.
 	RewrittenItem = verdict.RewrittenItem
-	Passage       = verdict.Passage
+	// Passage is an item in one log.
+	Passage = verdict.Passage
+	// SearchSummary says how much a search covered.
 	SearchSummary = verdict.SearchSummary
-	Replayed      = verdict.Replayed
+	// Replayed says what became of a counterexample.
+	Replayed = verdict.Replayed
+	// ReplayOutcome is the outcome of a replay.
 	ReplayOutcome = verdict.ReplayOutcome
-	Matrix        = verdict.Matrix
-	MatrixRow     = verdict.MatrixRow
-	MatrixCell    = verdict.MatrixCell
+	// Matrix says how one design fares under each of its faults.
+	Matrix = verdict.Matrix
+	// MatrixRow is a search in which only one fault is injected.
+	MatrixRow = verdict.MatrixRow
+	// MatrixCell is one rule under one fault.
+	MatrixCell = verdict.MatrixCell
 )
 
 // The verdicts. Inconclusive is no pass: a bound was hit, an input could not be
