@@ -312,3 +312,14 @@ func TestInstructionsAreSentAgainOnlyWithoutTheirBookkeeping(t *testing.T) {
 		}
 	}
 }
+
+func TestACompactionSendsAPromptWhoseOwnLineIsGone(t *testing.T) {
+	h := newHome(t)
+	r := h.paginated()
+	r.turns("go")
+	retained := message("user", "go")
+	retained["internal_chat_message_metadata_passthrough"] = object{"turn_id": r.turn}
+	r.begin()
+	r.record("compacted", object{"message": summary, "replacement_history": []object{retained, message("user", "go"), message("user", summary)}})
+	h.wantContext(r.as(""), "prompt:go prompt:go summary:S")
+}

@@ -127,7 +127,7 @@ func (r *retained) findPrompt(item *format.Item, unused map[string][]conversatio
 	if len(unused[digest]) == 0 {
 		digest = cmp.Or(r.whole[digest], digest)
 	}
-	if same := unused[digest]; len(same) > 0 && !(injected && item.Author == format.ByClient) {
+	if same := unused[digest]; len(same) > 0 && (!injected || item.Author != format.ByClient) {
 		unused[digest] = same[:len(same)-1]
 		return same[len(same)-1]
 	}

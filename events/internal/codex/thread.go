@@ -105,9 +105,10 @@ func (t *thread) relay(e *events.Event) {
 		t.tools.notes.reentering = t.tools.notes.reentering && t.forecast.running
 	}
 	ownOnly := e.Kind == events.ContextReverted || e.Kind == events.ToolUnpaired || e.Kind == events.CompactionLifted
-	if !(ownOnly && t.out.inheriting) && (t.history.hasRollout || !slices.Contains(onlyRollouts, e.Kind)) {
-		t.out.send(e)
+	if ownOnly && t.out.inheriting || !t.history.hasRollout && slices.Contains(onlyRollouts, e.Kind) {
+		return
 	}
+	t.out.send(e)
 }
 
 // startTurn opens a turn, which a goal may have started.
@@ -136,7 +137,7 @@ func (t *thread) endTurn(name string, ok bool) {
 	if !ok {
 		t.inputs.withdrawAllOf(name)
 	}
-	t.turns.close(name, t.merge.start(name) == nil)
+	t.turns.open = openTurn{}
 }
 
 // recordPrompt gives user input its place in the open turn, and has record put it in the history.

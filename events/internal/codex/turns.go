@@ -6,7 +6,6 @@ import (
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
-	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/internal/paged"
 )
 
@@ -18,7 +17,7 @@ type turns struct {
 	// listed before it, so an undo only moves this.
 	listed turnIndex
 	open   openTurn
-	// positions holds how many prompts each turn has had whose name may come again.
+	// positions holds how many prompts each turn has had, by its name.
 	positions map[string]int
 	// openers holds the items that make a turn count for an undo, although they are no prompts.
 	openers map[conversation.Index]bool
@@ -51,18 +50,9 @@ func newTurns(talk *conversation.Conversation) *turns {
 func (t *turns) enter(name string) {
 	if name == "" {
 		name = "turn-" + strconv.Itoa(int(t.rows.Last())+1)
-		delete(t.positions, "turn-"+strconv.Itoa(int(t.rows.Last())))
 	}
 	t.listed = t.rows.Add(turn{name: name, previous: t.listed, first: t.talk.Items.Last() + 1, before: t.talk.Now().Context})
 	t.open = openTurn{index: t.listed, name: name}
-}
-
-// close ends the open turn. With forget, no more prompts will be counted under its name.
-func (t *turns) close(name string, forget bool) {
-	if forget && format.IsUnique(name) {
-		delete(t.positions, name)
-	}
-	t.open = openTurn{}
 }
 
 func (t *turns) name(i turnIndex) string { return t.rows.At(i).name }

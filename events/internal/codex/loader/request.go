@@ -21,8 +21,9 @@ func (s *State) RulesOf(release format.Version, paginated bool) Rules {
 type Told uint8
 
 const (
-	// ToldSettings is a turn_context record, and ToldState a world_state.
+	// ToldSettings is a turn_context record.
 	ToldSettings Told = 1 << iota
+	// ToldState is a world_state record.
 	ToldState
 	// Untold outweighs both. It is a compaction with no replacement history, whose rebuilding drops the instructions.
 	Untold
