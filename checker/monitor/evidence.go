@@ -38,12 +38,12 @@ type origin struct {
 
 func (m *Monitor) mark() *mark {
 	if m.marked == nil {
-		m.marked = m.markOf(m.event, m.number)
+		m.marked = m.newMark(m.event, m.number)
 	}
 	return m.marked
 }
 
-func (m *Monitor) markOf(event *events.Event, number int) *mark {
+func (m *Monitor) newMark(event *events.Event, number int) *mark {
 	excerpt := event.Name
 	if excerpt == "" && event.Text != "" && !m.Redact && isQuoted(event) {
 		excerpt = Excerpt(event.Text)
@@ -106,13 +106,13 @@ func (m *Monitor) offender(c *check) Evidence {
 }
 
 // earlierEvidence returns the events before this one that explain a violation of c.
-func (m *Monitor) earlierEvidence(c *check, opener *numbered) []Evidence {
+func (m *Monitor) earlierEvidence(c *check, opener *opening) []Evidence {
 	g := gathering{frame: &m.frame, found: map[uint32]Evidence{}, followed: map[*fact]bool{}, derived: !c.NamesEvidence}
 	for _, in := range c.evidence {
 		g.add(in, uint32(m.number))
 	}
 	if opener != nil {
-		g.keep(m.markOf(&opener.Event, opener.number), "")
+		g.keep(opener.mark, "")
 	}
 	var evidence []Evidence
 	for _, number := range slices.Sorted(maps.Keys(g.found)) {

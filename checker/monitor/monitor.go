@@ -187,7 +187,10 @@ func (m *Monitor) oblige(c *check, key string, past, next sentence.Obligation) {
 	}
 	entry := obligation{state: next}
 	if next == sentence.Open {
-		entry.opener = &numbered{Event: *m.event, number: m.number}
+		entry.opener = &opening{mark: m.mark()}
+		if c.awaits() || c.Sweep {
+			entry.opener.Event = new(*m.event)
+		}
 	}
 	m.state.change(m.memory(c.shared), c, key).set(c, key, entry)
 	m.explainObligation(c, key, past, next)
@@ -274,7 +277,7 @@ func (m *Monitor) describeOpen(state *State, c *check, holder *memory, keys []st
 		opener := holder.obligations.find(c.index).get(key).opener
 		t := state.threads[opener.Thread]
 		state.packer.unpack(&t.own)
-		then.begin(state, t, m.planFor(opener.Kind), &opener.Event, opener.number)
+		then.begin(state, t, m.planFor(opener.Kind), opener.Event, int(opener.number))
 		if c.shared {
 			then.task = holder
 		}

@@ -21,19 +21,20 @@ type obligations struct {
 
 type obligation struct {
 	state sentence.Obligation
-	// opener is the event at which the obligation opened.
-	opener *numbered
+	opener *opening
 }
 
-type numbered struct {
-	events.Event
-	number int
+// opening is the event at which an obligation opened.
+type opening struct {
+	*mark
+	// Event is kept only for a check that words its violations as seen from there.
+	*events.Event
 }
 
 type deadline struct {
 	at     time.Time
 	key    string
-	opener *numbered
+	opener *opening
 }
 
 func (o *obligations) empty() bool { return o == nil || len(o.byKey) == 0 }

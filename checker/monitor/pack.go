@@ -100,7 +100,7 @@ func (p *packer) unpack(m *memory) {
 		if owed.byKey == nil {
 			owed.byKey = map[string]obligation{}
 		}
-		owed.byKey[key] = obligation{state, part[*numbered](&rows)}
+		owed.byKey[key] = obligation{state, part[*opening](&rows)}
 	}
 }
 

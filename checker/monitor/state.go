@@ -8,6 +8,7 @@ import (
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
+	"github.com/reentry/reentry/spec/sentence"
 )
 
 // State is what the rules remember of a trace. The zero State is the start of one.
@@ -176,7 +177,7 @@ func (k *stateKey) addMemory(p *Program, owner string, m *memory) {
 		for _, at := range slices.Sorted(maps.Keys(owed.byKey)) {
 			o := owed.byKey[at]
 			state := string(rune(o.state))
-			if o.opener != nil && !o.opener.Time.IsZero() && p.checks[index].Within > 0 {
+			if o.opener != nil && p.checks[index].Form == sentence.Within {
 				state += o.opener.Time.String()
 			}
 			k.add(len(p.facts)+index, owner, at, state)

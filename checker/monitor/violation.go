@@ -30,7 +30,7 @@ type Violation struct {
 // Subject is that of a violation by an event.
 func Subject(e *events.Event) string { return fmt.Sprintf("%s %q %q", e.Kind, e.ID, e.Turn) }
 
-func (m *Monitor) violation(c *check, key string, opener *numbered) Violation {
+func (m *Monitor) violation(c *check, key string, opener *opening) Violation {
 	return Violation{
 		Rule: m.program.Rules[c.rule], Check: c.number, Key: key, Thread: m.event.Thread,
 		Message:  c.Message.Render(func(value *expr.Expr) string { return m.show(c.message[value]) }),
