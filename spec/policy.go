@@ -1,6 +1,9 @@
 package spec
 
 import (
+	"slices"
+
+	"github.com/reentry/reentry/events/parallel"
 	"github.com/reentry/reentry/spec/builtin"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/source"
@@ -29,11 +32,17 @@ func ParsePolicy(name string, data []byte) (*Policy, error) {
 }
 
 // Builtin returns the built-in policies.
-func Builtin() []*Policy {
-	var policies []*Policy
-	for _, compiled := range builtin.All() {
-		policies = append(policies, &Policy{compiled})
-	}
+func Builtin() []*Policy { return BuiltinFor(builtin.IDs...) }
+
+// BuiltinFor returns the policies of some built-in rules, and spares the time to compile
+// the others. It passes over ids that no built-in rule has.
+func BuiltinFor(ids ...string) []*Policy {
+	ids = slices.DeleteFunc(slices.Clone(builtin.IDs), func(id string) bool { return !slices.Contains(ids, id) })
+	policies := make([]*Policy, len(ids))
+	parallel.Each(len(ids), func(i int) {
+		compiled, _ := builtin.Policy(ids[i])
+		policies[i] = &Policy{compiled}
+	})
 	return policies
 }
 

@@ -11,8 +11,10 @@ import (
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/guard"
+	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/events/hook"
 	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/builtin"
 )
 
 const corpus = "../../corpus"
@@ -232,6 +234,18 @@ func TestARevertedThreadIsReadFromItsFirstFile(t *testing.T) {
 		t.Errorf("of %d files, it reads %v", len(paths), got)
 	}
 	expect(t, newGuard(t, guard.Options{}), in, "")
+}
+
+func TestTheBuiltInRulesThatACallCanBreakMentionIt(t *testing.T) {
+	program, err := judge.Link(spec.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range program.BrokenBy(guard.CallKinds...) {
+		if !builtin.Mentions(rule.ID, guard.CallKinds) {
+			t.Errorf("the command would not load %s before a call", rule.ID)
+		}
+	}
 }
 
 // BenchmarkCall sets a hook beside a check of the same log. Both leave out the start of the process.

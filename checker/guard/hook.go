@@ -6,9 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/hook"
 )
+
+// CallKinds are the kinds of event that a call can amount to. Before a call, only the rules that these can break matter.
+var CallKinds = []events.Kind{events.ToolCall, events.ContextSwitched}
 
 // Concerns reports whether there is anything to judge at a hook. Answer says nothing at any other.
 func Concerns(in *hook.Input) bool {
@@ -21,19 +26,23 @@ func (g *Guard) Answer(in *hook.Input) (hook.Answer, error) {
 	if !Concerns(in) {
 		return hook.Answer{}, nil
 	}
+	if in.Moment == hook.BeforeCall {
+		g = &Guard{g.options, monitor.Link(g.program.BrokenBy(CallKinds...))}
+	}
 	s := &session{guard: g, judge: g.newJudge()}
 	defer s.judge.Close()
 	paths := in.Logs()
 	done, err := s.read(paths)
 	defer done()
-	if err != nil {
+	// A subagent's log may lag behind, and then holds no thread yet.
+	if err != nil && (s.logged || !in.InSubagent()) {
 		return hook.Answer{}, err
 	}
 	s.seen.thread = cmp.Or(s.seen.thread, in.Session)
 
 	var missing error
-	// A new session has no file until its first prompt, and a subagent's may lag behind.
-	if !s.logged && paths != nil && in.Agent == "" && (in.Moment == hook.BeforeCall || in.Source == "resume") {
+	// A new session has no file until its first prompt.
+	if !s.logged && paths != nil && !in.InSubagent() && (in.Moment == hook.BeforeCall || in.Source == "resume") {
 		missing = fmt.Errorf("%s is missing or empty", paths[0])
 	}
 	if in.Moment == hook.BeforeCall {
@@ -41,11 +50,12 @@ func (g *Guard) Answer(in *hook.Input) (hook.Answer, error) {
 		return g.answerCall(in, findings), g.redacted(cmp.Or(missing, err))
 	}
 	var own []verdict.Finding
+	var failure error
 	if in.Moment == hook.BeforePrompt {
-		own, err = s.prompt(in)
+		own, failure = s.prompt(in)
 	}
 	faults := g.contextFaults(in, s)
-	return g.answerPrompt(in, append(faults, own...)), g.redacted(cmp.Or(missing, err, s.failure))
+	return g.answerPrompt(in, append(faults, own...)), g.redacted(cmp.Or(missing, failure, s.failure))
 }
 
 func (g *Guard) answerCall(in *hook.Input, findings []verdict.Finding) hook.Answer {

@@ -20,7 +20,7 @@ type obligations struct {
 }
 
 type obligation struct {
-	state sentence.Obligation
+	state  sentence.Obligation
 	opener *opening
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/spec/policy"
 )
 
 // ReadsText reports whether a rule needs the text of replies, tool calls or their
@@ -50,4 +51,22 @@ func (p *plan) formulas(withMessages bool) []*formula {
 func read(formulas []*formula, names ...string) bool {
 	named := func(name string) bool { return slices.Contains(names, name) }
 	return slices.ContainsFunc(formulas, func(f *formula) bool { return f != nil && slices.ContainsFunc(f.Reads, named) })
+}
+
+// BrokenBy returns the rules that an event of one of the kinds may itself violate. A
+// time limit is left out, since it runs out whatever the event.
+func (p *Program) BrokenBy(kinds ...events.Kind) []*policy.Rule {
+	broken := make([]bool, len(p.Rules))
+	for _, kind := range kinds {
+		for _, c := range p.planFor(kind).checks {
+			broken[c.rule] = broken[c.rule] || !c.c.never() || !c.Form.Remembers() && !c.b.always()
+		}
+	}
+	var rules []*policy.Rule
+	for i, rule := range p.Rules {
+		if broken[i] {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/reentry/reentry/checker/baseline"
 	"github.com/reentry/reentry/checker/guard"
 	"github.com/reentry/reentry/checker/report"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/hook"
 	"github.com/reentry/reentry/spec/config"
 )
@@ -48,6 +49,7 @@ type guarding struct {
 	options            guard.Options
 	failClosed, stream bool
 	host               string
+	brokenBy           []events.Kind
 }
 
 func (g *guarding) run(args []string) (status, error) {
@@ -87,6 +89,9 @@ func (g *guarding) answer(in *hook.Input) (answer hook.Answer, err error) {
 			g.settings.file = cmp.Or(g.settings.file, path)
 		}
 	}
+	if in.Moment == hook.BeforeCall {
+		g.brokenBy = guard.CallKinds
+	}
 	judge, err := g.load()
 	if err != nil {
 		return hook.Answer{}, err
@@ -99,7 +104,7 @@ func (g *guarding) load() (*guard.Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.options.Redact = settings.Redact
+	g.options.Redact, settings.BrokenBy = settings.Redact, g.brokenBy
 	g.options.Policies, err = settings.LoadPolicies()
 	if err == nil && settings.Baseline != "" {
 		g.options.Baseline, err = baseline.Read(settings.Baseline)

@@ -91,6 +91,11 @@ func (in *Input) Logs() []string {
 	return in.host().logs(in)
 }
 
+// InSubagent reports whether the hook runs in a subagent of Claude Code.
+func (in *Input) InSubagent() bool {
+	return in.Agent != "" || strings.HasPrefix(filepath.Base(in.Transcript), "agent-")
+}
+
 // Resumes reports whether a session starts with a history that was loaded from storage.
 func (in *Input) Resumes() bool {
 	return in.Moment == SessionStart && (in.Source == "resume" || in.Source == "fork")

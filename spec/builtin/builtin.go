@@ -5,9 +5,12 @@ package builtin
 import (
 	"embed"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/parallel"
 	"github.com/reentry/reentry/spec/policy"
 )
@@ -65,4 +68,12 @@ func All() []*policy.Policy {
 func Holds(rule *policy.Rule) bool {
 	own, ok := Policy(rule.ID)
 	return ok && rule.Policy.File.Name == own.File.Name && rule.Policy.File.Text == own.File.Text
+}
+
+// Mentions reports whether the file of a built-in rule has one of the kinds outside its
+// tests. No event breaks a built-in rule that does not mention its kind. Asking compiles nothing.
+func Mentions(id string, kinds []events.Kind) bool {
+	data, _ := files.ReadFile(id + ".policy.yaml") // An unknown rule mentions nothing.
+	rules, _, _ := strings.Cut(string(data), "\ntests:")
+	return slices.ContainsFunc(kinds, func(kind events.Kind) bool { return strings.Contains(rules, strconv.Quote(string(kind))) })
 }

@@ -4,6 +4,7 @@ package config
 import (
 	"path/filepath"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/expr"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/source"
@@ -23,6 +24,8 @@ type Config struct {
 	NoBuiltin, Strict, Redact           bool
 	// Conformance puts the rule conforms-to-design among the policies. No key of the file sets it.
 	Conformance bool
+	// BrokenBy, if set, says that only the rules which these kinds can break matter. No file sets it.
+	BrokenBy []events.Kind
 }
 
 // Load reads the file at path. Paths in it are relative to its folder.

@@ -44,7 +44,7 @@ func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
 	}
 	var policies []*spec.Policy
 	if !c.NoBuiltin {
-		policies = append(spec.Builtin(), own...)
+		policies = append(spec.BuiltinFor(c.builtinIDs()...), own...)
 	}
 	if c.Conformance {
 		policies = append(policies, spec.Conformance())
@@ -54,6 +54,15 @@ func (c Config) LoadPolicies(own ...*spec.Policy) ([]*spec.Policy, error) {
 		return nil, err
 	}
 	return spec.Select(append(policies, named...), c.selection())
+}
+
+// builtinIDs returns the built-in rules that matter, and those that a setting may name.
+func (c Config) builtinIDs() []string {
+	if c.BrokenBy == nil || len(c.Params) > 0 {
+		return builtin.IDs
+	}
+	ids := slices.DeleteFunc(slices.Clone(builtin.IDs), func(id string) bool { return !builtin.Mentions(id, c.BrokenBy) })
+	return slices.AppendSeq(slices.Concat(ids, c.Rules, c.SkipRules), maps.Keys(c.Severity))
 }
 
 // LoadDesign returns a design judged by its own rules and the named policies,
