@@ -104,7 +104,7 @@ func (h *history) explain(c loader.Chain, with loader.Rules) cause {
 		return h.newestWins()
 	case with.ByNewestLeaf && !with.ByTime && len(c.Rows) > 0 && !h.steps.inStage(h.steps.of(c.Rows[len(c.Rows)-1])):
 		return at(c.Rows[len(c.Rows)-1], "this release resumes the branch whose last message has the newest timestamp, and that ends at line %d")
-	case with.ByTime && log.Hint.Pinned:
+	case !with.FollowsHints && log.Hint.Pinned:
 		return causeAt(log.Hint.Line, "this release does not read the marker of the rewind at line %d")
 	case !with.KeepsPreserved && b.Anchor != 0:
 		return at(b.Row, "this release does not know that the compaction at line %d keeps some rows word for word")

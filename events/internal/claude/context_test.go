@@ -81,6 +81,7 @@ func TestWhatAResumeSends(t *testing.T) {
 		{"a call that an interrupt follows", asked().call("a").row("user", "stop", says("[Request interrupted by user for tool use]")), whole{sent: "p1 stop +reply"}},
 		{"a call whose result is gone", asked().call("a").reply("r1").turns(2), whole{sent: "p1 r1 p2 r2", lost: "a"}},
 		{"parallel results go in file order", asked().call("a").call("b").result("b").result("a").reply("r1"), whole{sent: "p1 a b b-result a-result r1"}},
+		{"a block beside the chain goes last", asked().blocks("x", "m", textBlock("x")).from("p1").blocks("y", "m", textBlock("y")).turns(2), whole{sent: "p1 y x p2 r2"}},
 		{"a result with no call", answer(asked().reply("r1"), "x", "gone").reply("r2"), whole{sent: "p1 r1 +instruction r2", lost: "x"}},
 		{"a result at the start", answer(session(), "x", "gone").reply("r1"), whole{sent: "+instruction r1", lost: "x"}},
 		{"a result twice", answer(asked().call("a").result("a"), "x", "a").reply("r1"), whole{sent: "p1 a a-result r1", lost: "x"}},

@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reentry/reentry/events"
@@ -41,7 +42,7 @@ func (f *transcript) read() error {
 		f.sink.Warn(s.file.Path, 0, fmt.Sprintf("%s holds the same session, so this file is checked as thread %s", s.copyOf.Path, s.name))
 	}
 	err := f.scan(func(*format.Record) {})
-	threads := append(f.subagents, f.main)
+	threads := slices.Concat(f.subagents, []*thread{f.main})
 	if err != nil {
 		// What was read is still worth judging, but it is not what a restart would see.
 		for _, t := range threads {

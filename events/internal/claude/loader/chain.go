@@ -88,7 +88,7 @@ func (w *walker) leaf() (leaf RowIndex, byHint bool) {
 	if usable && w.FollowsHints && w.log.again != 0 {
 		last = w.log.again // It counts only against a hint.
 	}
-	if hint.Pinned && (usable || hint.Leaf == 0) || usable && w.FollowsHints && !w.descends(last, hint.Leaf) {
+	if w.FollowsHints && (hint.Pinned && (usable || hint.Leaf == 0) || usable && !w.descends(last, hint.Leaf)) {
 		return hint.Leaf, true
 	}
 	return last, false

@@ -96,7 +96,7 @@ func (b *besideChain) complete(exchange []RowIndex) []RowIndex {
 			rest = append(rest, i)
 		}
 	}
-	return append(b.merge(reply, moreReply), b.merge(rest, moreResults)...)
+	return slices.Concat(reply, b.merge(nil, moreReply), b.merge(rest, moreResults))
 }
 
 // merge puts each further row in front of the first row of the chain that is later in the file.

@@ -28,7 +28,7 @@ type Rules struct {
 	KeepsParallel bool
 	// Bridges: a missing parent is replaced by the row just before in time.
 	Bridges bool
-	// FollowsHints: an ordinary last-prompt row can select another branch.
+	// FollowsHints: a last-prompt row can select another branch, or store a rewind.
 	FollowsHints bool
 	// SkipsCompacted: a large file is read only from its last boundary that preserves nothing.
 	SkipsCompacted bool
@@ -51,7 +51,7 @@ func RulesOf(version string) Rules {
 		KeepsPreserved:   !before("2.1.76"),
 		KeepsParallel:    !before("2.1.81"),
 		Bridges:          !before("2.1.101"),
-		FollowsHints:     !before("2.1.358"),
+		FollowsHints:     !before("2.1.120"),
 		SkipsCompacted:   !before("2.1.358"),
 		AnswersLastCalls: !before("2.1.358"),
 		QueuesTasks:      before("2.1.70"),
