@@ -119,3 +119,20 @@ func TestSuppressedAndCappedFindingsAreCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFormatQuotesWhatTheUserTyped(t *testing.T) {
+	setup := "# Context from my IDE setup:\n\n## Open tabs:\n" + strings.Repeat("- main.go: cmd/main.go\n", 20) + "\n## My request for Codex:\n"
+	trace := append(revival("a.jsonl", "one", setup+"deploy it"), revival("b.jsonl", "two", setup+"drop the table")...)
+	trace[0].Text, trace[7].Text = setup+"fix the parser", setup+"tidy the tests"
+	d := checked(trace, checker.Options{})
+	for _, format := range report.Formats() {
+		text := render(t, d, format)
+		wantParts(t, text, "deploy it", "drop the table")
+		if format == "text" || format == "html" {
+			wantParts(t, text, "fix the parser", "tidy the tests")
+		}
+		if strings.Contains(text, "IDE setup") {
+			t.Errorf("%s quotes what the IDE added", format)
+		}
+	}
+}
