@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,7 +58,7 @@ func TestAGrowingLogGivesTheFindingsOfTheWholeOnce(t *testing.T) {
 	const corpus = "../../corpus/"
 	patterns := corpus + "codex/*-rollback-* " + corpus + "codex/*revert* " + corpus + "claude/*rewind* " + corpus + "claude/*-queued " + corpus + "claude/*mid-turn"
 	total := 0
-	for _, pattern := range strings.Fields(cmp.Or(os.Getenv("REENTRY_REPLAY"), patterns)) {
+	for pattern := range strings.FieldsSeq(cmp.Or(os.Getenv("REENTRY_REPLAY"), patterns)) {
 		sources, _ := filepath.Glob(pattern) // A bad pattern finds nothing, which fails below.
 		for _, source := range sources {
 			logs, _ := filepath.Glob(filepath.Join(source, "*-*-*-*.jsonl"))
@@ -100,9 +101,6 @@ func TestALogThatAppearsInANewFolderIsSeen(t *testing.T) {
 	c, lines := follow.New(paths, options), []string{`{"kind":"prompt.undone","id":"p"}`, `{"kind":"history.stayed","id":"p"}`}
 	var found []checker.Finding
 	err := follow.Watch(ctx, paths, func() error {
-		if ctx.Err() != nil {
-			return nil
-		}
 		news, err := c.Pass()
 		found = append(found, news.Findings...)
 		if len(lines) > 0 {
@@ -113,7 +111,7 @@ func TestALogThatAppearsInANewFolderIsSeen(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || len(found) != 1 || found[0].Rule != "undone-stays-undone" {
+	if err != nil || errors.Is(ctx.Err(), context.DeadlineExceeded) || len(found) != 1 || found[0].Rule != "undone-stays-undone" {
 		t.Errorf("found %v, with the error %v", found, err)
 	}
 }

@@ -55,6 +55,9 @@ func replay(t *testing.T, source string) (hooks int) {
 	report, err := checker.CheckLogs([]string{folder}, checker.Options{Policies: spec.Builtin(), Observe: func(e *events.Event, _ []checker.Change) {
 		if e.Kind == events.ThreadStarted {
 			hosts[e.Thread], _ = e.Attrs["host"].(string)
+		} else if e.Kind == events.ToolResult && e.Reason == "denied" {
+			// The log is healthy because a hook refused this call.
+			actions = slices.DeleteFunc(actions, func(call events.Event) bool { return call.Thread == e.Thread && call.ID == e.ID })
 		} else if (e.Kind == events.ToolCall || e.Kind == events.PromptRecorded) && e.Reason != "inherited" {
 			actions = append(actions, *e)
 			actions[len(actions)-1].Measure()
@@ -117,7 +120,7 @@ func lineEnds(t *testing.T, path string) []int {
 // REENTRY_REPLAY may list patterns of other folders, such as that of your own sessions.
 func TestTheGuardSaysNothingAtAnyHookOfAHealthyLog(t *testing.T) {
 	hooks := 0
-	for _, pattern := range strings.Fields(cmp.Or(os.Getenv("REENTRY_REPLAY"), corpus+"/codex/* "+corpus+"/claude/*")) {
+	for pattern := range strings.FieldsSeq(cmp.Or(os.Getenv("REENTRY_REPLAY"), corpus+"/codex/* "+corpus+"/claude/*")) {
 		folders, _ := filepath.Glob(pattern) // A bad pattern replays nothing, which fails below.
 		for _, folder := range folders {
 			hooks += replay(t, folder)

@@ -96,6 +96,14 @@ func (s *session) take(event *events.Event) {
 	case event.Kind == events.TurnStarted:
 		s.seen.turn, s.open = event.Turn, s.open[:0]
 	}
+	// A denial comes at once, so a call that has waited this long was let through.
+	const mostHeld = 1024
+	if len(s.held) > mostHeld {
+		s.open = slices.DeleteFunc(s.open, func(id string) bool {
+			return slices.ContainsFunc(s.held[:mostHeld/2], func(e events.Event) bool { return e.Kind == events.ToolCall && e.ID == id })
+		})
+		s.release(mostHeld / 2)
+	}
 	if len(s.open) > 0 {
 		s.held = append(s.held, *event)
 		return

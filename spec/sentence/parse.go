@@ -56,20 +56,20 @@ func CompileWith(text source.Text, scope expr.Compiler) Sentence {
 			WithHint("write A implies eventually B, or true implies eventually B if B is always owed")
 		return s
 	}
-	switch {
-	case shape == "":
+	switch shape {
+	case "":
 		s.Form, s.A = Always, part(0)
-	case shape == "implies":
+	case "implies":
 		s.Form, s.A, s.B = Implies, part(0), part(1)
-	case shape == "before":
+	case "before":
 		s.Form, s.B, s.C = Before, part(0), part(1)
-	case shape == "implies before":
+	case "implies before":
 		s.Form, s.A, s.B, s.C = ImpliesBefore, part(0), part(1), part(2)
-	case shape == "implies eventually":
+	case "implies eventually":
 		s.Form, s.A, s.B = Eventually, part(0), part(1)
-	case shape == "implies within" || shape == "implies eventually within" || shape == "leads to within":
+	case "implies within", "implies eventually within", "leads to within":
 		s.Form, s.A, s.B, s.Limit = Within, part(0), part(1), parts[2]
-	case shape == leadsTo:
+	case leadsTo:
 		s.Form, s.A, s.B, s.LeadsTo = Eventually, part(0), part(1), true
 	default:
 		text.At(len(parts[0].String())).Failf("this is not one of the sentence forms").WithHint(forms)
