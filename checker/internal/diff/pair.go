@@ -14,6 +14,7 @@ import (
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/logfile"
 	"github.com/reentry/reentry/events/logs"
+	"github.com/reentry/reentry/events/typed"
 )
 
 // pair is one session before and after the rewrite.
@@ -118,6 +119,12 @@ func quote(item *verdict.RewrittenItem, d conversation.Difference) {
 	is, from := was, 0
 	if d.Outcome == conversation.Changed {
 		is = strings.TrimSpace(d.After.Read())
+	}
+	// Of a wrapped prompt, quote what the user typed, unless only the wrapping changed.
+	if item.Kind == events.Prompt && (was == is || typed.Words(was) != typed.Words(is)) {
+		was, is = typed.Words(was), typed.Words(is)
+	}
+	if d.Outcome == conversation.Changed {
 		for from < min(len(was), len(is)) && was[from] == is[from] {
 			from++
 		}

@@ -141,13 +141,10 @@ func (p page) evidence(f verdict.Finding) {
 	}
 }
 
-// Findings writes findings with no summary.
+// Findings writes one finding for each cause, with no summary.
 func Findings(w io.Writer, findings []verdict.Finding, colour bool) error {
 	p := newPage(w, colour)
-	for _, f := range findings {
-		p.finding(f)
-		p.line("")
-	}
+	p.causes(cause.Of(findings), false)
 	return p.Flush()
 }
 
