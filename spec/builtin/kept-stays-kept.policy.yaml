@@ -17,9 +17,11 @@ facts:
     from: event.kind == "prompt.undone"
     until: event.kind == "prompt.recorded"
     label: later prompt undone
-  # Two writers lose a whole branch, for one cause. `reentry restore` lists the rest of it.
+  # Two writers, or a part of the log that the host does not read, lose a whole branch for one cause.
+  # `reentry restore` lists the rest of it.
+  with_branch: event.kind == "history.left" && !undone && (event.reason == "other-writer" || "unread" in event.attrs)
   branch_lost:
-    from: event.kind == "history.left" && event.reason == "other-writer" && !undone
+    from: with_branch
     until: event.kind == "prompt.recorded"
 
 rules:
@@ -29,7 +31,7 @@ rules:
       A compaction that was itself undone summarises nothing.
       When this fails, the user still sees a prompt that the model no longer gets. Restate what was lost,
       and see with `reentry restore --as-version` whether another release of the host restores it.
-    invariant: event.kind == "history.left" implies undone || event.reason in ["summarised", "switched"] || event.reason == "other-writer" && previous.branch_lost
+    invariant: event.kind == "history.left" implies undone || event.reason in ["summarised", "switched"] || with_branch && previous.branch_lost
     trigger: event.kind in ["history.left", "history.restored", "model.requested"]
     needs: [history.left]
     evidence: [asked, undid_another]

@@ -102,8 +102,6 @@ func (h *history) explain(c loader.Chain, with loader.Rules) cause {
 		return at(b.Summary, "the summary at line %d is blank, so a resume has nothing in place of what the compaction removed")
 	case with.ByTime && log.Newest != log.Last:
 		return h.newestWins()
-	case with.ByNewestLeaf && !with.ByTime && len(c.Rows) > 0 && !h.steps.inStage(h.steps.of(c.Rows[len(c.Rows)-1])):
-		return at(c.Rows[len(c.Rows)-1], "this release resumes the branch whose last message has the newest timestamp, and that ends at line %d")
 	case !with.FollowsHints && log.Hint.Pinned:
 		return causeAt(log.Hint.Line, "this release does not read the marker of the rewind at line %d")
 	case !with.KeepsPreserved && b.Anchor != 0:

@@ -219,3 +219,25 @@ func TestUnpairedTools(t *testing.T) {
 		expect(t, "unpaired", readLogs(t, l).list(events.ToolUnpaired), want)
 	}
 }
+
+// Each pair of releases was run on such a transcript, and sent these items.
+func TestReleaseRanges(t *testing.T) {
+	large := session().line(fields{"type": "summary", "summary": strings.Repeat("x", 5<<20)})
+	for _, c := range []struct {
+		log                          *log
+		old, sentOld, next, sentNext string
+	}{
+		{session().turns(1).row("saved_hook_context", "h").turns(2), "2.1.26", "p2 r2", "2.1.27", "p1 r1 p2 r2"},
+		{large.turns(1, 2).compact("c").from("r1").turns(3), "2.1.68", "p1 r1 p3 r3", "2.1.69", "p3 r3"},
+		{session().turns(1, 2).compact("c", "p2", "r2").turns(3), "2.1.75", "c-summary p3 r3", "2.1.76", "c-summary p2 r2 p3 r3"},
+		{session().prompt("p1").call("a").call("b").result("b").result("a").reply("r1"), "2.1.79", "p1 a a-result r1", "2.1.80", "p1 a b b-result a-result r1"},
+		{session().turns(1).from("gone").turns(2), "2.1.90", "p2 r2", "2.1.91", "p1 r1 p2 r2"},
+		{session().turns(1).wait(-time.Hour).turns(2), "2.1.100", "p1 r1", "2.1.101", "p1 r1 p2 r2"},
+		{session().turns(1, 2).storedRewind("r1", "p2"), "2.1.119", "p1 r1 p2 r2", "2.1.120", "p1 r1"},
+		{session().prompt("p1").call("a"), "2.1.280", "p1 +reply", "2.1.281", "p1 a +result +reply"},
+	} {
+		for version, want := range map[string]string{c.old: c.sentOld, c.next: c.sentNext} {
+			expect(t, version, read(t, logfile.Options{Version: version}, nil, c.log.file()).whole().sent, want)
+		}
+	}
+}

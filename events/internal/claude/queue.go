@@ -46,7 +46,7 @@ func (q *queue) read(r *format.Record, rules loader.Rules, last loader.RowIndex)
 		q.logged = true
 		q.enqueue(r, rules)
 	case !q.logged:
-		if rules.ByTime {
+		if rules.BareQueue {
 			q.readBare(r, last)
 		}
 	case format.Is(r.Operation, "dequeue"):

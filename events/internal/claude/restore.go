@@ -48,6 +48,9 @@ func (t *thread) loaderVersion() string {
 	return t.history.version
 }
 
+// unread marks the prompts in the part of a large file that a resume skips, which are all lost for one cause.
+var unread = map[string]any{"unread": true}
+
 func (f *forecast) restart() {
 	if subagent := f.thread.displacer(f.rules); subagent != nil {
 		f.resumeSubagent(subagent)
@@ -58,6 +61,9 @@ func (f *forecast) restart() {
 	explained := why.forItems()
 	explained.Word = func(change conversation.Change, i conversation.Index, e *events.Event) {
 		why.word(change, i, e)
+		if f.chain.Skipped && e.Kind == events.HistoryLeft {
+			e.Attrs = unread
+		}
 		if change == conversation.Lost {
 			f.wordLoss(request.Dropped[i], i, e)
 		}

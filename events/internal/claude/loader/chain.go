@@ -30,9 +30,6 @@ type Chain struct {
 // Load returns the rows that a resume loads. It changes nothing.
 func Load(log *Log, items *conversation.Items, rules Rules) Chain {
 	w := walker{Rules: rules, log: log, rows: &log.Rows, walked: make([]bool, log.Rows.Last()+1)}
-	if rules.ByTime {
-		return w.walk(log.Newest)
-	}
 	kept, whole := []RowIndex(nil), true
 	if rules.KeepsPreserved {
 		kept, whole = log.Boundary.Preserved(w.rows)
@@ -78,8 +75,8 @@ func (w *walker) relink(kept []RowIndex) {
 // leaf returns the row that the walk starts from.
 func (w *walker) leaf() (leaf RowIndex, byHint bool) {
 	last, hint := w.log.Last, w.log.Hint
-	if w.ByNewestLeaf {
-		last = cmp.Or(w.newestLeaf(), last)
+	if w.ByTime {
+		last = w.log.Newest
 	}
 	if w.tail != 0 && (last == w.log.Boundary.Anchor || last == w.log.Boundary.Row) {
 		last = w.tail
@@ -92,28 +89,6 @@ func (w *walker) leaf() (leaf RowIndex, byHint bool) {
 		return hint.Leaf, true
 	}
 	return last, false
-}
-
-// newestLeaf looks at the last message of each branch, and returns the end of the branch whose message is the newest.
-func (w *walker) newestLeaf() (leaf RowIndex) {
-	defer clear(w.walked)
-	isParent := make([]bool, len(w.walked))
-	for i := RowIndex(1); i <= w.rows.Last(); i++ {
-		if w.loads(i) {
-			isParent[w.storedParent(i)] = true
-		}
-	}
-	newest := int64(0)
-	for end := w.rows.Last(); end > 0; end-- {
-		i := end
-		for !isParent[end] && w.loads(i) && !w.walked[i] && !w.rows.At(i).isMessage {
-			w.walked[i], i = true, w.storedParent(i)
-		}
-		if row := w.rows.At(i); !isParent[end] && w.loads(i) && row.isMessage && row.time > newest {
-			leaf, newest = end, row.time
-		}
-	}
-	return leaf
 }
 
 // knows reports whether the file has a row, and of a type that this release takes for one.

@@ -11,11 +11,8 @@ const Newest = "2.1.358"
 
 // Rules are the ways in which releases differ. docs/claude.md says how each range is known.
 type Rules struct {
-	// ByTime: a resume starts from the row with the newest timestamp and follows
-	// parents, and nothing else.
+	// ByTime: a resume starts from the row with the newest timestamp, and not from the last.
 	ByTime bool
-	// ByNewestLeaf: a resume starts from the newest of the messages that end a branch.
-	ByNewestLeaf bool
 	// MixesSubagents: that row may be one of a subagent in the same file.
 	MixesSubagents bool
 	// LoadsHookRows: saved_hook_context rows are part of the chain.
@@ -34,6 +31,8 @@ type Rules struct {
 	SkipsCompacted bool
 	// AnswersLastCalls: a call at the very end gets a made-up result, instead of being dropped.
 	AnswersLastCalls bool
+	// BareQueue: only what leaves the input queue is logged, and a prompt is written only once it is answered.
+	BareQueue bool
 	// QueuesTasks: the state of background tasks goes through the input queue, as JSON.
 	QueuesTasks bool
 }
@@ -43,18 +42,18 @@ func RulesOf(version string) Rules {
 	release := Release(version)
 	before := func(first string) bool { return release != "" && semver.Compare("v"+release, "v"+first) < 0 }
 	return Rules{
-		ByTime:           before("2.1.0"),
-		ByNewestLeaf:     before("2.1.101"),
+		ByTime:           before("2.1.101"),
 		MixesSubagents:   before("2.0.0"),
-		LoadsHookRows:    before("2.1.30"),
+		LoadsHookRows:    release == "2.1.27",
 		HangsOnCycle:     before("2.1.30"),
 		KeepsPreserved:   !before("2.1.76"),
-		KeepsParallel:    !before("2.1.81"),
-		Bridges:          !before("2.1.101"),
+		KeepsParallel:    !before("2.1.80"),
+		Bridges:          !before("2.1.91"),
 		FollowsHints:     !before("2.1.120"),
-		SkipsCompacted:   !before("2.1.358"),
-		AnswersLastCalls: !before("2.1.358"),
-		QueuesTasks:      before("2.1.70"),
+		SkipsCompacted:   !before("2.1.69"),
+		AnswersLastCalls: !before("2.1.281"),
+		BareQueue:        before("2.1.0"),
+		QueuesTasks:      before("2.1.61"),
 	}
 }
 
