@@ -94,6 +94,9 @@ func (f *frame) read(fact *fact) *reading {
 	if fact.plain != nil {
 		r.current.value = f.plan.constants[fact.index]
 		if r.current.value == nil {
+			r.current.value = f.shortcut(fact.plain, f.plan.shortcuts[fact.index])
+		}
+		if r.current.value == nil {
 			r.current.value, r.err = f.eval(fact.plain)
 		}
 		return r
@@ -109,8 +112,8 @@ func (f *frame) read(fact *fact) *reading {
 }
 
 func (m *Monitor) update(u *update) {
-	from := m.holds(u.from)
-	if !from && !m.holds(u.until) {
+	from := m.holds(&u.from)
+	if !from && (m.nothingToClear(u) || !m.holds(&u.until)) {
 		return
 	}
 	r := m.read(u.fact)
@@ -160,9 +163,16 @@ func (f *formula) readsEvent() bool {
 	})
 }
 
-func (f *frame) holds(c condition) bool {
+func (f *frame) holds(c *condition) bool {
 	if c.formula == nil {
 		return c.truth
+	}
+	return f.evaluate(c)
+}
+
+func (f *frame) evaluate(c *condition) bool {
+	if truth, ok := f.shortcut(c.formula, c.shortcuts).(types.Bool); ok {
+		return bool(truth)
 	}
 	if in := c.formula.inputs; c.formula.IsVariable() && in[0].fact != nil && in[0].View == policy.Current {
 		r := f.read(in[0].fact)

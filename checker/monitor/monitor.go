@@ -121,7 +121,7 @@ func (f *frame) owed(c *check) *obligations { return f.memory(c.shared).obligati
 // judge steps one check, and reports whether the event triggered it.
 func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered bool) {
 	failures := m.failures
-	a := m.holds(c.a)
+	a := m.holds(&c.a)
 	var owed *obligations
 	if c.Form.Remembers() {
 		owed = m.owed(c.check)
@@ -129,7 +129,7 @@ func (m *Monitor) judge(c *plannedCheck, violations *[]Violation) (triggered boo
 	if !a && c.Form != sentence.Always && c.Form != sentence.Before && owed.empty() {
 		return false // Nothing is owed, so B and C cannot matter.
 	}
-	b, deadline := m.holds(c.b), m.holds(c.c)
+	b, deadline := m.holds(&c.b), m.holds(&c.c)
 	if !a && !b && !deadline && c.Form != sentence.Always {
 		return false
 	}

@@ -18,6 +18,8 @@ type plan struct {
 	kind events.Kind
 	// constants holds, by index, the plain facts that the kind decides.
 	constants []ref.Val
+	// shortcuts holds, by index, those of the other plain facts.
+	shortcuts [][]shortcut
 	updates   []update
 	checks    []plannedCheck
 }
@@ -34,8 +36,9 @@ type plannedCheck struct {
 
 // condition is a formula to evaluate or, without one, a known truth.
 type condition struct {
-	formula *formula
-	truth   bool
+	formula   *formula
+	truth     bool
+	shortcuts []shortcut
 }
 
 func (c condition) never() bool  { return c.formula == nil && !c.truth }
@@ -56,6 +59,7 @@ func (p *Program) planFor(kind events.Kind) *plan {
 
 func (p *Program) plan(kind events.Kind) *plan {
 	planner := planner{plan: &plan{kind: kind, constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
+	planner.plan.shortcuts = make([][]shortcut, len(p.facts))
 	for _, f := range p.facts {
 		planner.addFact(f)
 	}
@@ -83,6 +87,9 @@ func (p *planner) addFact(f *fact) {
 	}
 	if f.plain != nil {
 		p.plan.constants[f.index] = p.fold(f.plain, func(in input) ref.Val { return p.plan.constants[in.fact.index] })
+		if p.plan.constants[f.index] == nil {
+			p.plan.shortcuts[f.index] = p.shortcutsOf(f.plain)
+		}
 		return
 	}
 	if u := (update{fact: f, from: p.condition(f.from), until: p.condition(f.until)}); !u.from.never() || !u.until.never() {
@@ -99,7 +106,7 @@ func (p *planner) condition(f *formula) condition {
 	if truth, ok := p.fold(f, func(in input) ref.Val { return p.plan.constants[in.fact.index] }).(types.Bool); ok {
 		return condition{truth: bool(truth)}
 	}
-	return condition{formula: f}
+	return condition{formula: f, shortcuts: p.shortcutsOf(f)}
 }
 
 // fold evaluates f with the kind, the parameters and the facts that valueOf knows.

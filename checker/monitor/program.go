@@ -42,6 +42,8 @@ type formula struct {
 	inputs []input
 	// showsText is set if the value may hold text from a log.
 	showsText bool
+	// looksUp is set if evaluating it may read a register by another key, which is then evidence.
+	looksUp bool
 	// watchers are the rules that are undecided if a field that it reads is never filled.
 	watchers []int
 }
@@ -61,6 +63,8 @@ type fact struct {
 	judged bool
 	// cited is set if a finding can show the event that cleared it.
 	cited bool
+	// builtin is set if it comes with reentry.
+	builtin bool
 	// unnamed lists the kinds that pass it by.
 	unnamed []events.Kind
 }
@@ -155,6 +159,7 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 		if in.Fact != nil {
 			in.fact = l.fact(owner, in.Fact)
 			f.showsText = f.showsText || in.fact.showsText()
+			f.looksUp = f.looksUp || in.ByKey || in.fact.plain.mayLookUp() || in.fact.key.mayLookUp()
 		}
 		f.showsText = f.showsText || slices.Contains([]string{"event.text", "event.digest", "event.args", "event.attrs"}, name)
 		f.inputs = append(f.inputs, in)
@@ -168,7 +173,7 @@ func (l *linker) fact(owner *policy.Policy, source *policy.Fact) *fact {
 	if f := l.linked[source]; f != nil {
 		return f
 	}
-	f := &fact{Fact: source, index: -1, zero: expr.Zero(source.Type), unnamed: owner.Unnamed}
+	f := &fact{Fact: source, index: -1, zero: expr.Zero(source.Type), unnamed: owner.Unnamed, builtin: owner.Builtin}
 	l.program.SharesByTask = l.program.SharesByTask || source.Shared
 	l.linked[source] = f
 	f.plain, f.key, f.stored = l.formula(owner, source.Expr), l.formula(owner, source.Key), l.formula(owner, source.Value)
@@ -183,6 +188,8 @@ func (l *linker) fact(owner *policy.Policy, source *policy.Fact) *fact {
 	l.shared[definition] = f
 	return f
 }
+
+func (f *formula) mayLookUp() bool { return f != nil && f.looksUp }
 
 func (f *fact) formulas() []*formula {
 	return []*formula{f.plain, f.key, f.from, f.until, f.stored}
