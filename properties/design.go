@@ -3,6 +3,7 @@ package properties
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/properties/internal/graph"
 	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/design"
+	"github.com/reentry/reentry/spec/policy"
 )
 
 // Design returns a design as a subject. It is safe for concurrent use, and keeps
@@ -78,11 +81,16 @@ func (d *designSource) conclude(fired map[string]int) *checker.Report {
 
 // leaveLivenessUndecided keeps a `leads to` rule from counting as checked. A run breaks one
 // only by ending with no action left, so a sample says nothing of the runs that go on.
+// The check for deadlocks does not make up for that.
 func leaveLivenessUndecided(s *sample, m *machine.Machine) {
 	for _, id := range m.LivenessRules() {
 		if rule := &s.report.Rules[m.Rule(id)]; rule.Findings == 0 {
 			s.triggered[m.Rule(id)], rule.Undecided, rule.Why = 0, 1, "fuzz cannot decide `leads to`; verify does"
 		}
+	}
+	checked := func(rule *policy.Rule) bool { return rule.ID != design.Deadlock && s.timesTriggered(rule.ID) > 0 }
+	if len(m.LivenessRules()) > 0 && len(s.report.Doubts)+len(s.report.Findings) == 0 && !slices.ContainsFunc(m.Rules, checked) {
+		s.doubt("nothing that the design states was checked")
 	}
 }
 

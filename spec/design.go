@@ -1,11 +1,13 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/reentry/reentry/spec/builtin"
 	"github.com/reentry/reentry/spec/design"
 	"github.com/reentry/reentry/spec/policy"
+	"github.com/reentry/reentry/spec/suggest"
 )
 
 // Design is a compiled design file. It is safe for concurrent use.
@@ -44,6 +46,10 @@ func (d *Design) Select(policies []*Policy, selection Selection) (*Design, error
 			all = append(all, p)
 		}
 	}
+	selection, finish, err := selection.withoutFinish(all, d.compiled.Finish)
+	if err != nil {
+		return nil, err
+	}
 	// Settings that are shared with the check of logs may name any built-in rule.
 	if len(selection.Only)+len(selection.Skip)+len(selection.Severity)+len(selection.Params) > 0 {
 		all, selection.Skip = withOtherBuiltins(all, selection)
@@ -53,11 +59,36 @@ func (d *Design) Select(policies []*Policy, selection Selection) (*Design, error
 		return nil, err
 	}
 	judged := *d.compiled
-	judged.Policies = nil
+	judged.Policies, judged.Finish = nil, finish
 	for _, p := range selected {
 		judged.Policies = append(judged.Policies, p.compiled)
 	}
 	return &Design{&judged}, nil
+}
+
+// withoutFinish moves what a selection says of can-finish into an adjustment. That rule
+// comes and goes with the check for deadlocks, so to ask for it is to ask for both.
+func (s Selection) withoutFinish(policies []*Policy, finish design.Adjustment) (Selection, design.Adjustment, error) {
+	owners, err := ownersOfRules(policies)
+	if err != nil || owners[design.CanFinish] != nil {
+		return s, finish, err // A policy's own rule of that id is chosen like any other.
+	}
+	if severity, given := s.Severity[design.CanFinish]; given {
+		if !slices.Contains(policy.Severities, severity) {
+			return s, finish, suggest.Unknown("severity", severity, policy.Severities)
+		}
+		finish.Severity = severity
+	}
+	finish.Skipped = finish.Skipped || slices.Contains(s.Skip, design.CanFinish)
+	s.Only, s.Severity = slices.Clone(s.Only), maps.Clone(s.Severity)
+	for i, id := range s.Only {
+		if id == design.CanFinish {
+			s.Only[i] = design.Deadlock
+		}
+	}
+	s.Skip = slices.DeleteFunc(slices.Clone(s.Skip), func(id string) bool { return id == design.CanFinish })
+	delete(s.Severity, design.CanFinish)
+	return s, finish, nil
 }
 
 func sameRules(a, b *policy.Policy) bool {

@@ -84,8 +84,14 @@ func TestMistakesWithData(t *testing.T) {
 		`w = Wroker{}`:         `did you mean "Worker"?`,
 		`w = Note{}`:           `this is Note, where Worker is needed`,
 		`w.epoch = a`:          `this is string, where int is needed`,
-		`w = {"epoch": 1}`:     `where Worker is needed`,
-		`n = epochOf(w.last)`:  `16:26: this record has no field "epoch"`,
+		`w = {"epoch": 1}`:     `write Worker{field: value}`,
+		`n = w.last.epoch`:     `Note has no field "epoch"`,
+		`n = w.last.zzzzz`:     `choose from n, text`,
+		`s = {}`:               `[] for the empty set`,
+		`n = s[0]`:             `[...] cannot be applied to (set(int), int)`,
+		`s = true ? [] : s`:    `? : cannot be applied`,
+		`n = math.greatest(s)`: `math.greatest cannot be applied`,
+		`out = s.sortBy(x, x)`: `: sortBy cannot be applied`,
 		`n = twice(a)`:         `this is string, where int is needed`,
 		`n = twice(1, 2)`:      `this does not fit twice(x)`,
 		`n = twise(1)`:         `did you mean "twice"?`,
@@ -103,6 +109,15 @@ func TestMistakesWithData(t *testing.T) {
 	} {
 		if got, err := after(assignment); err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), "^") != 1 {
 			t.Errorf("%s\ngives %s, %v\nwant  %s", assignment, got, err, want)
+		}
+	}
+}
+
+func TestAMistakeInAHelperNamesTheCallThatCausedIt(t *testing.T) {
+	_, err := after(`n = epochOf(w) + epochOf(w.last)`)
+	for _, want := range []string{`16:26: Note has no field "epoch"`, `22:33: epochOf cannot take (Note)`} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

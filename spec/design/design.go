@@ -18,7 +18,7 @@ import (
 const (
 	// Deadlock is the id of the rule that every design has.
 	Deadlock = "deadlock"
-	// CanFinish is the id of the rule that a fault matrix adds.
+	// CanFinish is the id of the rule that `done` can be reached: from the start, and in a fault matrix from every state.
 	CanFinish = "can-finish"
 	// Redacted stands for a value that is left out of a report.
 	Redacted = "[redacted]"
@@ -40,7 +40,9 @@ type Design struct {
 	// Constraint, if set, bounds a search: no step is taken from a state where it is false.
 	Constraint *expr.Expr
 	// Done says where it is no deadlock to stop. It may be nil.
-	Done       *expr.Expr
+	Done *expr.Expr
+	// Finish adjusts CanFinish, which is not among Rules, since it judges a whole search and no state.
+	Finish     Adjustment
 	Invariants []*Invariant
 	Goals      []*Goal
 	// Policies hold every rule in force. The design's own rules are in one of
@@ -52,6 +54,12 @@ type Design struct {
 	names   map[string]bool
 	// set holds the values that replaced those of the parameters.
 	set map[string]string
+}
+
+// Adjustment is what a selection of rules says of one by name. An empty Severity is the default.
+type Adjustment struct {
+	Skipped  bool
+	Severity string
 }
 
 // symbol is what a name in an expression stands for: a constant, a definition,
@@ -184,6 +192,9 @@ func (d *Design) Rules() []*policy.Rule {
 	}
 	return rules
 }
+
+// MustFinish reports whether the design has a `done`, and CanFinish is not skipped.
+func (d *Design) MustFinish() bool { return d.Done != nil && !d.Finish.Skipped }
 
 // IsGoal reports whether a rule is a `sometimes` condition.
 func (d *Design) IsGoal(id string) bool {

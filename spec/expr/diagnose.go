@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -30,25 +31,19 @@ const setHint = "s + [x] adds to a set, set(l) makes one of a list, and s.map(x,
 
 // report records one of cel-go's complaints in the words of this language.
 func (e Env) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
-	if e.Library.reportField(text, parsed, issue) {
-		return
-	}
 	at := position(text, issue.Location.Line(), issue.Location.Column())
 	if match := undeclared.FindStringSubmatch(issue.Message); match != nil && parsed != nil {
 		e.reportUndeclared(at, match[1], parsed, issue.ExprID)
 	} else if match := noOverload.FindStringSubmatch(issue.Message); match != nil && match[1] == inOrder {
 		at.Failf("a loop cannot go through %s", strings.Trim(match[2], "()")).WithHint("lists.range(n) counts from 0 up to n - 1")
 	} else if match != nil {
-		name := match[1]
-		if symbol, ok := operators.FindReverse(name); ok && symbol != "" {
-			name = symbol
-		}
+		name := asWritten(match[1])
 		hint := "make the types agree; int(x) and string(x) convert"
 		if strings.Contains(match[2], "set(") {
 			hint = setHint
 		}
-		if name == operators.Index && e.Scope["event.kind"] != nil {
-			name, hint = "[...]", "it takes a list, a map, or a register that has a key"
+		if match[1] == operators.Index && e.Scope["event.kind"] != nil {
+			hint = "it takes a list, a map, or a register that has a key"
 		}
 		at.Failf("%s cannot be applied to %s", name, match[2]).WithHint(hint)
 	} else if message, ok := strings.CutPrefix(issue.Message, "Syntax error: "); ok {
@@ -59,6 +54,17 @@ func (e Env) report(text source.Text, parsed *cel.Ast, issue *cel.Error) {
 	} else {
 		at.Failf("%s", issue.Message)
 	}
+}
+
+// innerNames maps cel-go's names for what is no plain operator or function to those of the language.
+var innerNames = map[string]string{
+	operators.Index: "[...]", operators.Conditional: "? :",
+	"math.@max": "math.greatest", "math.@min": "math.least", "@sortByAssociatedKeys": "sortBy",
+}
+
+func asWritten(function string) string {
+	symbol, _ := operators.FindReverse(function)
+	return cmp.Or(innerNames[function], symbol, function)
 }
 
 func syntaxHint(message string) string {
@@ -124,9 +130,15 @@ func (s Scope) members(owner string) (names, fields []string) {
 	return names, fields
 }
 
-func mismatchHint(want, got *cel.Type) string {
+func (l *Library) mismatchHint(want, got *cel.Type) string {
 	if want.Kind() == types.BoolKind {
 		return `compare it with something, as in x != "" or n > 0`
+	}
+	if value.IsSet(want) && got.Kind() == types.MapKind {
+		return "{ } makes a map; write [] for the empty set, and [a, b] for one with elements"
+	}
+	if l.Records[want.TypeName()] != nil {
+		return "write " + want.TypeName() + "{field: value} to make one"
 	}
 	if value.IsSet(want) || value.IsSet(got) {
 		return setHint

@@ -47,6 +47,7 @@ type call struct {
 	helper *Helper
 	body   *Expr
 	args   []ast.Expr
+	id     int64
 }
 
 // calls holds the calls in an expression, by the names of their functions.
@@ -74,7 +75,7 @@ func (c calls) collect(helpers map[string]*Helper, text source.Text, parsed *cel
 		ok = ok && len(args) == len(helper.Params) && helper.Body(nil) != nil
 		name = fmt.Sprint(name, callMark, node.ID())
 		if c[name] == nil {
-			c[name] = &call{helper, helper.Body(nil), args}
+			c[name] = &call{helper, helper.Body(nil), args, node.ID()}
 		}
 		node.SetKindCase(ast.NewExprFactory().NewCall(0, name, args...))
 		return true
@@ -95,7 +96,7 @@ func (c calls) declarations() []cel.EnvOption {
 
 // refine picks the bodies for the types that a check gave the arguments. It reports
 // whether that changed the type of a call, so that the check must be made again.
-func (c calls) refine(checked *cel.Ast) (changed, ok bool) {
+func (c calls) refine(text source.Text, checked *cel.Ast) (changed, ok bool) {
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		call, args := c[name], []*cel.Type{}
 		for _, arg := range call.args {
@@ -103,11 +104,21 @@ func (c calls) refine(checked *cel.Ast) (changed, ok bool) {
 		}
 		body := call.helper.Body(args)
 		if body == nil {
+			helper, _, _ := strings.Cut(name, callMark)
+			positionIn(text, checked, call.id).Failf("%s cannot take %s", helper, typeList(args)).WithHint("the mistake in its body says why")
 			return false, false
 		}
 		changed, call.body = changed || !body.Type.IsExactType(call.body.Type), body
 	}
 	return changed, true
+}
+
+func typeList(all []*cel.Type) string {
+	names := make([]string, len(all))
+	for i, typ := range all {
+		names[i] = typ.String()
+	}
+	return "(" + strings.Join(names, ", ") + ")"
 }
 
 // reads returns the variables that the bodies read.

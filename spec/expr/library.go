@@ -82,7 +82,7 @@ func (e Env) Compile(text source.Text, want *cel.Type) *Expr {
 		return nil
 	}
 	if want != nil && !Assignable(want, compiled.Type) {
-		text.At(0).Failf("this is %s, where %s is needed", compiled.Type, want).WithHint(mismatchHint(want, compiled.Type))
+		text.At(0).Failf("this is %s, where %s is needed", compiled.Type, want).WithHint(e.Library.mismatchHint(want, compiled.Type))
 		return nil
 	}
 	if e.Library.Shortcut != nil {
@@ -105,8 +105,10 @@ func (e Env) check(text source.Text) *Expr {
 			return nil
 		}
 		options := append(e.mentioned(parsed), found.declarations()...)
+		var records recordProvider
 		if len(e.Library.Records) > 0 {
-			options = append(options, cel.CustomTypeProvider(recordProvider{baseEnv().CELTypeProvider(), e.Library.Records}))
+			records = newRecordProvider(e.Library.Records)
+			options = append(options, cel.CustomTypeProvider(records))
 		}
 		env, err := e.Library.env().Extend(options...)
 		if err != nil {
@@ -115,10 +117,12 @@ func (e Env) check(text source.Text) *Expr {
 		}
 		checked, issues := env.Check(parsed)
 		if issues.Err() != nil {
-			e.report(text, parsed, issues.Errors()[0])
+			if issue := issues.Errors()[0]; !records.reportField(text, issue) {
+				e.report(text, parsed, issue)
+			}
 			return nil
 		}
-		switch changed, ok := found.refine(checked); {
+		switch changed, ok := found.refine(text, checked); {
 		case !ok:
 			return nil
 		case !changed || round == len(found):

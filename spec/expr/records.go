@@ -1,8 +1,6 @@
 package expr
 
 import (
-	"slices"
-
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
@@ -17,6 +15,13 @@ import (
 type recordProvider struct {
 	types.Provider
 	shapes map[string]*value.Shape
+	// lacking holds, for each field that was not found, the first record that was asked for it.
+	// cel-go's own complaint does not name the record.
+	lacking map[string]*value.Shape
+}
+
+func newRecordProvider(shapes map[string]*value.Shape) recordProvider {
+	return recordProvider{baseEnv().CELTypeProvider(), shapes, map[string]*value.Shape{}}
 }
 
 func (p recordProvider) FindIdent(name string) (ref.Val, bool) {
@@ -36,6 +41,9 @@ func (p recordProvider) FindStructType(name string) (*types.Type, bool) {
 func (p recordProvider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
 	if shape := p.shapes[name]; shape != nil {
 		typ := shape.FieldType(field)
+		if typ == nil && p.lacking[field] == nil {
+			p.lacking[field] = shape
+		}
 		return &types.FieldType{Type: typ}, typ != nil
 	}
 	return p.Provider.FindStructFieldType(name, field)
@@ -76,30 +84,12 @@ func NoSuchField(at source.Position, shape *value.Shape, field string) {
 	at.Failf("%s has no field %q", shape.Name, field).WithHint(suggest.Hint(field, shape.Fields))
 }
 
-// reportField records cel-go's complaint of an undefined field, and reports whether it
-// was one. The complaint does not name the record, which only a literal does.
-func (l *Library) reportField(text source.Text, parsed *cel.Ast, issue *cel.Error) bool {
+// reportField records cel-go's complaint of a field that a record lacks, and reports whether it was one.
+func (p recordProvider) reportField(text source.Text, issue *cel.Error) bool {
 	match := undefinedField.FindStringSubmatch(issue.Message)
-	if match == nil || len(l.Records) == 0 {
+	if match == nil || p.lacking[match[1]] == nil {
 		return false
 	}
-	at, field := position(text, issue.Location.Line(), issue.Location.Column()), match[1]
-	for _, node := range descendants(parsed) {
-		if node.Kind() != ast.StructKind {
-			continue
-		}
-		given := func(entry ast.EntryExpr) bool { return entry.ID() == issue.ExprID }
-		if shape := l.Records[node.AsStruct().TypeName()]; shape != nil && slices.ContainsFunc(node.AsStruct().Fields(), given) {
-			NoSuchField(at, shape, field)
-			return true
-		}
-	}
-	var fields []string
-	for _, shape := range l.Records {
-		fields = append(fields, shape.Fields...)
-	}
-	fields = slices.DeleteFunc(fields, func(name string) bool { return name == field })
-	slices.Sort(fields)
-	at.Failf("this record has no field %q", field).WithHint(suggest.Hint(field, slices.Compact(fields)))
+	NoSuchField(position(text, issue.Location.Line(), issue.Location.Column()), p.lacking[match[1]], match[1])
 	return true
 }

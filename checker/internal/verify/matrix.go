@@ -64,7 +64,7 @@ func matrixRules(designs []*spec.Design) []string {
 				ids = append(ids, rule.ID)
 			}
 		}
-		if d.Compiled().Done != nil {
+		if d.Compiled().MustFinish() {
 			ids = append(ids, design.CanFinish)
 		}
 	}
@@ -143,7 +143,7 @@ func (t *trial) row(ctx context.Context) verdict.MatrixRow {
 	// What is reachable sometimes may well need another fault than this one.
 	t.report.Rules = slices.DeleteFunc(t.report.Rules, func(rule verdict.RuleResult) bool { return d.IsGoal(rule.ID) })
 	t.report.Findings = slices.DeleteFunc(t.report.Findings, func(f verdict.Finding) bool { return d.IsGoal(f.Rule) })
-	if d.Done != nil {
+	if d.MustFinish() {
 		t.addFinish(result)
 	}
 	fault := t.machine.Faults.Only
@@ -161,12 +161,13 @@ func (t *trial) row(ctx context.Context) verdict.MatrixRow {
 }
 
 func (t *trial) addFinish(result search.Result) {
+	severity := t.finishSeverity(verdict.Error)
 	t.report.Rules = append(t.report.Rules, verdict.RuleResult{
-		ID: design.CanFinish, Severity: verdict.Error, Triggered: result.States, Description: "From every state, the design can become done with no further fault.",
+		ID: design.CanFinish, Severity: severity, Triggered: result.States, Description: "From every state, the design can become done with no further fault.",
 	})
 	if at := t.machine.Design.Done.Text.At(0); result.Stranded != nil {
 		t.report.Findings = append(t.report.Findings, verdict.Finding{
-			Rule: design.CanFinish, Severity: verdict.Error, File: at.FileName(), Line: at.Line, Steps: t.steps(result.Stranded),
+			Rule: design.CanFinish, Severity: severity, File: at.FileName(), Line: at.Line, Steps: t.steps(result.Stranded),
 			Message: "from here the design cannot become done, unless by a further fault",
 		})
 	}

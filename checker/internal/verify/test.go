@@ -29,11 +29,13 @@ func Test(compiled *design.Design, test design.Test) (findings []verdict.Finding
 	for _, problem := range t.report.Errors {
 		mismatches = append(mismatches, problem.String())
 	}
-	if found.Stop == search.AtConstraint {
-		mismatches = append(mismatches, t.unreachedWithinConstraint(found)...) // The design chose this bound, so it is no mismatch itself.
-	} else {
-		mismatches = append(mismatches, t.report.Doubts...)
+	if found.Stop == search.AtConstraint && found.States > 0 {
+		// The design chose this bound, so it is no mismatch, unless it leaves the rules nothing to check.
+		t.report.Doubts = nil
+		t.doubtUnreachedWithinConstraint(found)
+		t.report.DoubtIfIdle()
 	}
+	mismatches = append(mismatches, t.report.Doubts...)
 	if test.States != nil && *test.States != found.States {
 		mismatches = append(mismatches, fmt.Sprintf("expected %d states, found %d", *test.States, found.States))
 	}
@@ -49,13 +51,12 @@ func Test(compiled *design.Design, test design.Test) (findings []verdict.Finding
 	return t.report.Findings, mismatches
 }
 
-func (t *trial) unreachedWithinConstraint(found search.Result) (mismatches []string) {
+func (t *trial) doubtUnreachedWithinConstraint(found search.Result) {
 	for _, goal := range t.machine.Goals {
 		if found.Triggered[t.machine.Rule(goal.Rule)] == 0 {
-			mismatches = append(mismatches, goal.Rule+" is not reached within the constraint, and may be beyond it")
+			t.report.Doubt("%s is not reached within the constraint, and may be beyond it", goal.Rule)
 		}
 	}
-	return mismatches
 }
 
 // namesMove reports whether text is the move's action, with its arguments or without.

@@ -75,7 +75,7 @@ func (t *trial) verify(ctx context.Context, goal extent) search.Result {
 		return search.Result{Stop: search.Failed}
 	}
 	bounds := t.bounds()
-	if bounds.Finish = goal == withFinish && t.machine.Design.Done != nil; goal == untilDecided && t.options.MaxStates == 0 {
+	if bounds.Finish = goal == withFinish && t.machine.Design.MustFinish(); goal == untilDecided && t.options.MaxStates == 0 {
 		bounds.Patience, bounds.Fails = 200_000, func(rule int) bool { return t.report.Rules[rule].Severity.Reaches(t.options.FailOn) }
 	}
 	result := search.Run(ctx, t.machine, run, bounds)
@@ -116,16 +116,20 @@ func (t *trial) addUnreached(triggered []int) {
 // deadlock rule, which is the other half of `done`, and a deadlock says it already.
 func (t *trial) addNeverDone() {
 	deadlock := t.report.Rule(design.Deadlock)
-	if deadlock == nil || deadlock.Findings > 0 {
+	if deadlock == nil || deadlock.Findings > 0 || !t.machine.Design.MustFinish() {
 		return
 	}
 	done := t.machine.Design.Done
-	rule := verdict.RuleResult{ID: design.CanFinish, Severity: deadlock.Severity, Description: "The design can become done."}
+	rule := verdict.RuleResult{ID: design.CanFinish, Severity: t.finishSeverity(deadlock.Severity), Description: "The design can become done."}
 	t.report.Rules = append(t.report.Rules, rule)
 	t.report.Add(verdict.Finding{
 		Rule: rule.ID, Severity: rule.Severity, File: done.Text.At(0).FileName(), Line: done.Text.At(0).Line, Steps: []verdict.Step{},
 		Message: "the design is never done: " + t.holdsNowhere(done),
 	})
+}
+
+func (t *trial) finishSeverity(otherwise verdict.Severity) verdict.Severity {
+	return cmp.Or(verdict.Severity(t.machine.Design.Finish.Severity), otherwise)
 }
 
 func (t *trial) holdsNowhere(condition *expr.Expr) string {
@@ -147,6 +151,10 @@ func (t *trial) explainStop(result search.Result, bounds search.Options) {
 	case search.OutOfPatience:
 		t.report.Remark("The search stopped early, so more rules may be violated. With --max-states it goes on.")
 	case search.AtConstraint:
+		if result.States == 0 {
+			t.report.Doubt("no initial state meets the constraint `%s`, so nothing was searched", oneLine(t.machine.Design.Constraint))
+			return
+		}
 		t.report.Doubt("the search ends at the constraint `%s`; all states within it were visited, and %d just beyond it", oneLine(t.machine.Design.Constraint), result.Beyond)
 	case search.AtMaxStates:
 		t.report.Doubt("there are more than %d states (--max-states); %s", bounds.MaxStates, growthText(result.Growing))
