@@ -9,7 +9,12 @@ export default function (pi) {
         const content = entry.message?.role === "user" ? entry.message.content : [];
         const text = typeof content === "string" ? content : content[0]?.text;
         if (text?.startsWith(starts.at(-1)) && starts.pop() && starts.length === 0) {
-          await context.navigateTree(entry.id, { summarize: false });
+          // Choosing a prompt moves to before it, but choosing the last row does nothing.
+          const isLast = entry.id === context.sessionManager.getLeafId();
+          if (isLast && context.sessionManager.getEntry(entry.parentId)?.message?.role === "user") {
+            throw new Error("no row leads to between two unanswered prompts");
+          }
+          await context.navigateTree(isLast ? entry.parentId : entry.id, { summarize: false });
           return;
         }
       }

@@ -1,0 +1,9 @@
+version: 1
+host: pi
+found-on: 0.73.1
+rule: undone-stays-undone
+steps:
+  - prompt
+  - undo(1)
+  - restart
+  - prompt

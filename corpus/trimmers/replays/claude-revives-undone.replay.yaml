@@ -1,0 +1,9 @@
+version: 1
+host: claude
+found-on: 2.1.358
+rule: rewrite-keeps-context
+steps:
+  - prompt
+  - prompt
+  - resume-at(1)
+  - trim
