@@ -5,4 +5,3 @@ rule: undone-stays-undone
 steps:
   - begin(turn)
   - undo(1)
-  - prompt
