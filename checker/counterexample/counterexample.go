@@ -37,10 +37,14 @@ type header struct {
 	Saved   *Saved      `json:"counterexample"`
 }
 
-// Choose returns the finding to save: the first with steps, if possible one that fails the run.
+// Choose returns the finding to save: the first with steps, or else one that the initial
+// state shows, and if possible one that fails the run.
 func Choose(findings []verdict.Finding, failOn verdict.Severity) (verdict.Finding, bool) {
 	for _, least := range []verdict.Severity{failOn, verdict.Note} {
 		if i := slices.IndexFunc(findings, func(f verdict.Finding) bool { return len(f.Steps) > 0 && f.Severity.Reaches(least) }); i >= 0 {
+			return findings[i], true
+		}
+		if i := slices.IndexFunc(findings, func(f verdict.Finding) bool { return f.AtStart && f.Severity.Reaches(least) }); i >= 0 {
 			return findings[i], true
 		}
 	}

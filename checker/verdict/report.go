@@ -80,6 +80,8 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint,omitzero"`
 	// Steps is the counterexample, if a search made the finding.
 	Steps []Step `json:"steps,omitzero"`
+	// AtStart is set if the counterexample is the initial state. Other findings with no steps have no counterexample.
+	AtStart bool `json:"-"`
 	// Loop, if set, is the index in Steps of the one that follows the last: Steps[*Loop:] repeats for ever.
 	Loop *int `json:"loop,omitzero"`
 	// Instead is for an event that a design does not explain. Steps then lead up to the event,

@@ -20,7 +20,7 @@ func (p *parser) action(e *entry) *Action {
 		e.key.Failf("%q cannot be the name of an action", e.name).WithHint("use letters, digits and _ - .")
 	}
 	action := &Action{Name: e.name, Fault: e.fields.Get("fault").Bool()}
-	action.Fair = fairness(e, action.Fault)
+	action.Fair, action.Forgotten = fairness(e, action.Fault), forgotten(e)
 	scope := p.scope.Inner()
 	action.Each = p.choices(scope, e.fields.Get("each"))
 	effects := scope.Inner()

@@ -92,7 +92,10 @@ type Action struct {
 	Name  string
 	Fault bool
 	Fair  Fairness
-	Each  []Choice
+	// Forgotten is the `fault` or `fair` that the action of a base design had, as YAML, if
+	// this one replaces it and gives neither. That is allowed, and most often an oversight.
+	Forgotten string
+	Each      []Choice
 	// Instances holds each way to bind the fixed choices.
 	Instances [][]Binding
 

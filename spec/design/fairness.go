@@ -22,14 +22,19 @@ const (
 // fairnessWords runs parallel to the degrees.
 var fairnessWords = []string{"weak", "strong", "false"}
 
-// fairness reads the `fair` of the last layer that gives the action one.
-func fairness(action *entry, fault bool) Fairness {
+// fairNode returns the `fair` of the last layer that gives the action one.
+func fairNode(action *entry) source.Node {
 	node := action.fields.Get("fair")
 	for _, amendment := range action.amendments {
 		if amendment.value.Has("fair") {
 			node = amendment.fields.Get("fair")
 		}
 	}
+	return node
+}
+
+func fairness(action *entry, fault bool) Fairness {
+	node := fairNode(action)
 	switch {
 	case node.Present():
 	case fault:
@@ -62,4 +67,20 @@ func parseFairness(node source.Node) Fairness {
 // setsOnlyFairness reports whether an action's entry gives `fair` and no behaviour.
 func setsOnlyFairness(action *entry) bool {
 	return action.value.Has("fair") && !slices.ContainsFunc(behaviourKeys, action.value.Has)
+}
+
+// forgotten returns what an action loses by replacing another and being silent on it:
+// `fault: true`, or a `fair` that is not the default. If there is none it returns "".
+func forgotten(action *entry) string {
+	base := action.replaced
+	if base == nil || action.value.Has("fault") || fairNode(action).Present() {
+		return ""
+	}
+	if base.fields.Get("fault").Bool() {
+		return "fault: true"
+	}
+	if degree := fairness(base, false); degree != WeaklyFair {
+		return "fair: " + fairnessWords[degree]
+	}
+	return ""
 }

@@ -15,6 +15,8 @@ type entry struct {
 	fields     source.Fields
 	// amendments are the also_ entries that later layers gave for an action.
 	amendments []*entry
+	// replaced is the action of an earlier layer whose place this one took.
+	replaced *entry
 }
 
 // section holds entries in the order in which their names first came.
@@ -129,6 +131,9 @@ var behaviourKeys = []string{"fault", "each", "when", "do", "emit"}
 
 func (m *merged) addAction(action *entry) {
 	if !slices.ContainsFunc([]string{"also_when", "also_do", "also_emit"}, action.value.Has) && !setsOnlyFairness(action) {
+		if base := m.actions.find(action.name); base >= 0 {
+			action.replaced = m.actions[base]
+		}
 		m.actions.put(action)
 		return
 	}

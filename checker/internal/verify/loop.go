@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,11 +35,11 @@ func (t *trial) repeat(run []machine.Step, loop []verdict.Step) (longer []machin
 }
 
 // judgeForever reports the `leads to` rules that a run breaks if it repeats its last
-// steps for ever, or with a loop of 0 if it stops.
-func (t *trial) judgeForever(run []machine.Step, loop int) liveness.Ending {
+// steps for ever, or with a loop of 0 if it stops. Where the run would break the rule
+// in question but is not fair, it returns the reason.
+func (t *trial) judgeForever(run []machine.Step, loop int, about string) (unfair string) {
 	if i := slices.IndexFunc(run[len(run)-loop:], func(step machine.Step) bool { return step.Action.Fault }); i >= 0 {
-		t.report.Remark("Replay: the loop cannot go on for ever, since %s is a fault.", run[len(run)-loop+i].Move)
-		return liveness.Ending{}
+		return fmt.Sprintf("the loop cannot go on for ever, since %s is a fault", run[len(run)-loop+i].Move)
 	}
 	ending, err := liveness.Judge(t.machine, run, loop)
 	if err != nil {
@@ -47,18 +48,14 @@ func (t *trial) judgeForever(run []machine.Step, loop int) liveness.Ending {
 	for _, violation := range ending.Violations() {
 		t.add(machine.Counterexample{Violation: violation, Run: run, Loop: loop})
 	}
-	return ending
-}
-
-// explainUnfair says why a replayed run that leaves a rule unmet no longer breaks it.
-func (t *trial) explainUnfair(ending liveness.Ending, loop int, about string) {
 	waits := slices.ContainsFunc(ending.Unmet, func(v machine.Violation) bool { return v.Rule.ID == about })
 	switch {
 	case !waits || len(ending.Neglected) == 0:
+		return ""
 	case loop > 0:
-		t.report.Remark("Replay: the loop is not fair, since it never takes %s.", moveList(ending.Neglected))
+		return "the loop is not fair, since it never takes " + moveList(ending.Neglected)
 	default:
-		t.report.Remark("Replay: a fair run does not stop here, since it can take %s.", moveList(ending.Neglected))
+		return "a fair run does not stop here, since it can take " + moveList(ending.Neglected)
 	}
 }
 
@@ -74,10 +71,10 @@ func (t *trial) explainFairness(found machine.Counterexample) {
 		excused[move.Action.Fair] = append(excused[move.Action.Fair], move)
 	}
 	if moves := excused[design.WeaklyFair]; len(moves) > 0 {
-		t.report.Remark("%s: the loop need not take what it enables only now and then, short of `fair: strong`: %s.", found.Rule.ID, moveList(moves))
+		t.report.Remark("%s: the loop enables %s only now and then; `fair: strong` would force that step.", found.Rule.ID, moveList(moves))
 	}
 	if moves := excused[design.Unfair]; len(moves) > 0 {
-		t.report.Remark("%s: the run need not take what has `fair: false`: %s.", found.Rule.ID, moveList(moves))
+		t.report.Remark("%s: the run need not take %s, because of `fair: false`.", found.Rule.ID, moveList(moves))
 	}
 }
 

@@ -33,6 +33,7 @@ func FaultMatrix(ctx context.Context, designs []*spec.Design, options Options) (
 			return nil, err
 		}
 		report.Matrix = append(report.Matrix, matrix)
+		remarkOnForgotten(report.Builder, d.Compiled())
 	}
 	if report.Search.Subject = names[0]; len(names) > 1 {
 		report.Search.Subject = fmt.Sprintf("%d designs", len(names))

@@ -40,11 +40,9 @@ func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Fin
 	for i, times := range t.machine.Triggered() {
 		t.report.Rules[i].Triggered = times
 	}
+	unfair := ""
 	if len(t.report.Errors) == 0 && len(t.machine.LivenessRules()) > 0 {
-		ending := t.judgeForever(run, closed)
-		if whole {
-			t.explainUnfair(ending, closed, counterexample.Rule)
-		}
+		unfair = t.judgeForever(run, closed, counterexample.Rule)
 	}
 	if len(t.report.Errors) == 0 {
 		t.judgeEnd(ctx, run, counterexample.Rule)
@@ -54,6 +52,9 @@ func Replay(ctx context.Context, design *spec.Design, counterexample verdict.Fin
 		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.StillFails}
 		t.report.Remark("Replay: it still violates %s.", counterexample.Rule)
 	case len(t.report.Doubts) > 0:
+	case whole && unfair != "":
+		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NoLongerFails}
+		t.report.Remark("Replay: %s. This is one run; verify tries them all.", unfair)
 	case whole:
 		t.report.Search.Replay = &verdict.Replayed{Outcome: verdict.NoLongerFails}
 		t.report.Remark("Replay: every step is taken, and %s now holds. This is one run; verify tries them all.", counterexample.Rule)

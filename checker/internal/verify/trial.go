@@ -194,7 +194,8 @@ func (t *trial) finding(found machine.Counterexample) verdict.Finding {
 	if len(found.Evidence) > 0 {
 		finding = judge.Finding(found.Violation)
 	}
-	if finding.Steps = t.steps(found.Run); len(found.Run) == 1 {
+	finding.Steps, finding.AtStart = t.steps(found.Run), len(found.Run) == 1
+	if finding.AtStart {
 		finding.Message += ", in the initial state"
 	}
 	if found.Loop > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
+	"github.com/reentry/reentry/spec/design"
 )
 
 // The bounds that end the search of an unbounded design.
@@ -44,6 +45,16 @@ func Design(ctx context.Context, design *spec.Design, options Options) (*verdict
 		return nil, err
 	}
 	t.verify(ctx, untilDecided)
+	remarkOnForgotten(t.report, t.machine.Design)
 	t.report.DoubtIfIdle()
 	return t.report.Conclude(), nil
+}
+
+// remarkOnForgotten names the actions that `extends` has made ordinary ones, since that changes what a search finds.
+func remarkOnForgotten(report *verdict.Builder, d *design.Design) {
+	for _, action := range d.Actions {
+		if action.Forgotten != "" {
+			report.Remark("In %s, %s replaces an action that has `%s`, and does not inherit that. Give it again, or write `fair: weak`.", d.Name, action.Name, action.Forgotten)
+		}
+	}
 }
