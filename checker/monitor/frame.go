@@ -116,6 +116,9 @@ func (m *Monitor) update(u *update) {
 	if !from && (m.nothingToClear(u) || !m.holds(&u.until)) {
 		return
 	}
+	if u.fact.isFlag() && m.flagIs(u.fact, from) {
+		return
+	}
 	r := m.read(u.fact)
 	value, err := u.fact.zero, r.err
 	switch {

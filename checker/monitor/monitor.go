@@ -52,7 +52,7 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	if event.Kind == events.ThreadStarted {
 		t.start(event, m.program)
 	}
-	p := m.planFor(event.Kind)
+	p := m.planFor(event.Kind).narrowed(event.Reason)
 	if event.Task != t.task && event.Task != "" && m.program.SharesByTask {
 		state.follow(t, event, m.program)
 	}

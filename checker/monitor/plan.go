@@ -16,6 +16,10 @@ import (
 type plan struct {
 	// kind is empty in the plan for kinds that no policy knows.
 	kind events.Kind
+	// reason, if set, narrows the plan to the events that have it.
+	reason string
+	// byReason holds such a plan for each of bulkReasons, if the kind has them.
+	byReason []*plan
 	// constants holds, by index, the plain facts that the kind decides.
 	constants []ref.Val
 	// shortcuts holds, by index, those of the other plain facts.
@@ -52,13 +56,36 @@ func (p *Program) planFor(kind events.Kind) *plan {
 	}
 	made, ok := p.plans.Load(kind)
 	if !ok {
-		made, _ = p.plans.LoadOrStore(kind, p.plan(kind))
+		made, _ = p.plans.LoadOrStore(kind, p.planWithReasons(kind))
 	}
 	return made.(*plan)
 }
 
-func (p *Program) plan(kind events.Kind) *plan {
-	planner := planner{plan: &plan{kind: kind, constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
+// bulkReasons are those for which a whole context leaves at once, an event for each item.
+var bulkReasons = []string{events.ReasonSummarised, events.ReasonSwitched}
+
+func (p *Program) planWithReasons(kind events.Kind) *plan {
+	whole := p.plan(kind, "")
+	if kind == events.ItemLeft || kind == events.HistoryLeft {
+		for _, reason := range bulkReasons {
+			whole.byReason = append(whole.byReason, p.plan(kind, reason))
+		}
+	}
+	return whole
+}
+
+// narrowed returns the plan for an event of its kind that has a reason.
+func (p *plan) narrowed(reason string) *plan {
+	for _, narrow := range p.byReason {
+		if narrow.reason == reason {
+			return narrow
+		}
+	}
+	return p
+}
+
+func (p *Program) plan(kind events.Kind, reason string) *plan {
+	planner := planner{plan: &plan{kind: kind, reason: reason, constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
 	planner.plan.shortcuts = make([][]shortcut, len(p.facts))
 	for _, f := range p.facts {
 		planner.addFact(f)
@@ -118,6 +145,8 @@ func (p *planner) fold(f *formula, valueOf func(input) ref.Val) ref.Val {
 			value = valueOf(f.inputs[i])
 		} else if name == "event.kind" && p.plan.kind != "" {
 			value = types.String(p.plan.kind)
+		} else if name == "event.reason" && p.plan.reason != "" && f.watchers == nil {
+			value = types.String(p.plan.reason)
 		}
 		if value != nil {
 			known[name] = value

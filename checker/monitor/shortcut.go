@@ -87,3 +87,12 @@ func (f *frame) unwritten(register *fact) bool {
 func (f *frame) nothingToClear(u *update) bool {
 	return u.fact.builtin && !u.fact.cited && f.unwritten(u.fact) && u.fact.from.watchers == nil
 }
+
+// isFlag reports whether a register has no key, and holds only true or false.
+func (f *fact) isFlag() bool { return f.key == nil && f.stored == nil && !f.Count }
+
+// flagIs reports whether a flag has been given this value before, so that giving it again changes nothing.
+func (f *frame) flagIs(flag *fact, value bool) bool {
+	r := f.memory(flag.Shared).registers.find(flag.index)
+	return r != nil && r.first.cause != nil && (r.first.value != nil) == value
+}

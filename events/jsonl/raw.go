@@ -37,6 +37,16 @@ func (r Raw) Decode(target any) error {
 // A skimmer is larger than most values that it decodes.
 var skimmers = sync.Pool{New: func() any { return new(skimmer) }}
 
+// Start returns the Text of the first bytes of a string, which spares decoding a long one.
+// An escape that the cut splits is left out, or comes back as a replacement character.
+func (r Raw) Start(bytes int) string {
+	if len(r) <= bytes || r.Kind() != '"' {
+		return r.Text()
+	}
+	text, _ := jsontext.AppendUnquote(nil, r[:bytes]) // It has no closing quote.
+	return string(text)
+}
+
 // Text returns the value if it is a JSON string, and otherwise "".
 func (r Raw) Text() string {
 	if r.Kind() != '"' {

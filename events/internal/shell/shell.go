@@ -77,35 +77,82 @@ func MayRead(program []byte) bool { return readingPrograms[string(program)] != n
 // OnlyReads accepts pipes and lists of reading commands, and nothing cleverer: no
 // expansion, subshell, comment or redirection.
 func OnlyReads(script string) bool {
-	words, word := make([]string, 0, 16), make([]byte, 0, 256)
-	var quote byte
-	script += "\n"
-	for i := 0; i < len(script); i++ {
-		switch c := script[i]; {
-		case c == quote && c != 0:
-			quote = 0
-		case quote == '\'':
-			word = append(word, c)
-		case c == '$' || c == '`' || quote == 0 && strings.IndexByte("<>({#", c) >= 0:
+	words, ran := make([]string, 0, 16), false
+	for {
+		word, rest, ok := cutWord(strings.TrimLeft(script, " \t"))
+		if !ok {
 			return false
-		case c == '\\':
-			i++
-			word = append(word, script[i])
-		case quote == 0 && (c == '\'' || c == '"'):
-			quote = c
-		case quote != 0 || strings.IndexByte(" \t\n|&;", c) < 0:
-			word = append(word, c)
-		default:
-			if len(word) > 0 {
-				words, word = append(words, string(word)), word[:0]
-			}
-			if c != ' ' && c != '\t' && len(words) > 0 {
-				if !CommandOnlyReads(words) {
-					return false
-				}
-				words = words[:0]
-			}
 		}
+		if word != "" {
+			words = append(words, word)
+		}
+		endsCommand := rest == "" || rest[0] != ' ' && rest[0] != '\t'
+		if endsCommand && len(words) > 0 {
+			if !CommandOnlyReads(words) {
+				return false
+			}
+			words, ran = words[:0], true
+		}
+		if rest == "" {
+			return ran
+		}
+		script = rest[1:]
 	}
-	return quote == 0 && len(word) == 0 && strings.TrimSpace(script) != ""
+}
+
+// special marks the bytes that are more than a letter of a word, outside quotes.
+var special = func() (marked [256]bool) {
+	for _, c := range []byte(" \t\n|&;'\"\\$`<>({#") {
+		marked[c] = true
+	}
+	return marked
+}()
+
+// cutWord returns the word at the start of a script without its quotes, and the script from the
+// blank or operator that ends it. It fails on anything that the shell would expand or redirect.
+func cutWord(script string) (word, rest string, ok bool) {
+	for {
+		plain := 0
+		for plain < len(script) && !special[script[plain]] {
+			plain++
+		}
+		word, script = word+script[:plain], script[plain:]
+		if script == "" || strings.IndexByte(" \t\n|&;", script[0]) >= 0 {
+			return word, script, true
+		}
+		var quoted string
+		quoted, script, ok = cutQuoted(script)
+		if !ok || len(word) > longestWord {
+			return "", "", false
+		}
+		word += quoted
+	}
+}
+
+// longestWord bounds a word of many quoted parts, since joining those takes quadratic time.
+const longestWord = 4096
+
+// cutQuoted returns what a quote or a backslash at the start of a script covers, and the rest.
+func cutQuoted(script string) (quoted, rest string, ok bool) {
+	switch {
+	case script[0] == '\'':
+		return strings.Cut(script[1:], "'")
+	case script[0] == '\\' && len(script) > 1:
+		return script[1:2], script[2:], true
+	case script[0] != '"':
+		return "", "", false
+	}
+	var text strings.Builder
+	for rest = script[1:]; ; rest = rest[2:] {
+		at := strings.IndexAny(rest, "\"\\$`")
+		if at < 0 {
+			return "", "", false
+		}
+		text.WriteString(rest[:at])
+		rest = rest[at:]
+		if rest[0] != '\\' || len(rest) == 1 {
+			return text.String(), rest[1:], rest[0] == '"'
+		}
+		text.WriteByte(rest[1])
+	}
 }

@@ -106,7 +106,7 @@ func (i *Item) IsSetting() bool {
 	if i.Author != ByHost || i.User != nil {
 		return i.Author == ByHost
 	}
-	return slices.ContainsFunc(textsOf(i.Parts), func(text string) bool { return hasAnyPrefix(text, settingPrefixes) })
+	return slices.ContainsFunc(i.Parts, func(part Part) bool { return hasAnyPrefix(part.Text.Start(64), settingPrefixes) })
 }
 
 // IsBlankSummary reports whether the text of a summary says nothing beyond the line that introduces it.
