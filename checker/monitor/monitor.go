@@ -64,7 +64,7 @@ func (m *Monitor) Step(state *State, event *events.Event) ([]Violation, error) {
 	triggered := -1
 	for i := range p.checks {
 		c := &p.checks[i]
-		if t.unseen != nil && t.lacks(c.check) != "" {
+		if t.lacking&c.needs != 0 && t.lacks(c.check) != "" {
 			continue
 		}
 		earlier := len(violations)

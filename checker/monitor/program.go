@@ -76,6 +76,8 @@ type check struct {
 	a, b, c, per        *formula
 	message             map[*expr.Expr]*formula
 	evidence            []input
+	// needs is the kindMask of Needs.
+	needs uint64
 	// shared is set if the threads of a task share its obligations.
 	shared bool
 }
@@ -119,7 +121,7 @@ type linker struct {
 
 func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
 	c := &check{
-		Check: source, shared: owner.Shared, message: map[*expr.Expr]*formula{},
+		Check: source, shared: owner.Shared, needs: kindMask(source.Needs), message: map[*expr.Expr]*formula{},
 		a: l.formula(owner, source.A), b: l.formula(owner, source.B), c: l.formula(owner, source.C), per: l.formula(owner, source.Per),
 	}
 	l.program.SharesByTask = l.program.SharesByTask || c.shared

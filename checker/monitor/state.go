@@ -34,6 +34,8 @@ type thread struct {
 	task string
 	// unseen lists the kinds that the thread's logs cannot show.
 	unseen []events.Kind
+	// lacking is the kindMask of unseen.
+	lacking uint64
 	// overheard is set for a thread that is judged elsewhere.
 	overheard bool
 	// doubts is nil until there is a field to watch.
@@ -118,7 +120,7 @@ func (s *State) shared(t *thread, event *events.Event) *memory {
 func (s *State) Clone() *State {
 	clone := &State{threads: make(map[string]*thread, len(s.threads)), tasks: maps.Clone(s.tasks), events: s.events}
 	for name, t := range s.threads {
-		clone.threads[name] = &thread{name: name, own: *t.own.clone(), task: t.task, unseen: t.unseen, doubts: t.doubts.clone()}
+		clone.threads[name] = &thread{name: name, own: *t.own.clone(), task: t.task, unseen: t.unseen, lacking: t.lacking, doubts: t.doubts.clone()}
 	}
 	for name, shared := range s.tasks {
 		clone.tasks[name] = shared.clone()

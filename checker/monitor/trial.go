@@ -32,7 +32,7 @@ func (j *journal) keepThread(s *State, name, task string) {
 	s.packer.unpack(&t.own)
 	past := *t
 	t.doubts = t.doubts.clone()
-	*j = append(*j, func() { t.task, t.unseen, t.doubts = past.task, past.unseen, past.doubts })
+	*j = append(*j, func() { t.task, t.unseen, t.lacking, t.doubts = past.task, past.unseen, past.lacking, past.doubts })
 	// A thread takes what it has gathered to its first task, which changes both as a whole.
 	if t.task == "" && task != "" {
 		t.own = *t.own.clone()

@@ -12,10 +12,20 @@ import (
 
 // start takes what a thread's first event says of its logs.
 func (t *thread) start(event *events.Event, p *Program) {
-	t.unseen = slices.Clone(event.Unseen)
+	t.unseen, t.lacking = slices.Clone(event.Unseen), kindMask(event.Unseen)
 	if t.doubts == nil && p.watchesFields && event.Attrs["host"] != nil {
 		t.doubts = newDoubts(true)
 	}
+}
+
+var standardKinds = events.Kinds()
+
+// kindMask sets a bit for each kind. Two lists that share no bit share no kind.
+func kindMask(kinds []events.Kind) (mask uint64) {
+	for _, kind := range kinds {
+		mask |= 1 << ((slices.Index(standardKinds, kind) + 1) % 64)
+	}
+	return mask
 }
 
 // lacks returns a kind that the check needs and the thread's logs cannot show, if there is one.

@@ -24,6 +24,7 @@ const (
 
 // shape is what a skimmer needs to know of a type, worked out once.
 type shape struct {
+	of      reflect.Type
 	sort    sort
 	element *shape
 	// fields holds a struct's tagged fields, by the length of their names.
@@ -55,7 +56,7 @@ func (begun shaping) shape(t reflect.Type) *shape {
 	if s := begun[t]; s != nil {
 		return s
 	}
-	s := &shape{}
+	s := &shape{of: t}
 	begun[t] = s
 	switch pointer := reflect.PointerTo(t); {
 	case t == reflect.TypeFor[Raw]():

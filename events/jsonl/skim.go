@@ -37,9 +37,8 @@ type skimmer struct {
 	// recent holds strings by a crude hash, since records repeat their types and ids.
 	// It is nil where only one record is decoded.
 	recent *[256]string
-	// latest is the type that was filled last, and latestShape its shape.
-	latest      reflect.Type
-	latestShape *shape
+	// filled holds the shapes of the first types that it filled, which spares a lookup.
+	filled []*shape
 }
 
 func (s *skimmer) decode(text []byte, target any) error {
@@ -53,10 +52,21 @@ func (s *skimmer) decode(text []byte, target any) error {
 
 func (s *skimmer) fill(target any, name string) {
 	value := reflect.ValueOf(target).Elem()
-	if value.Type() != s.latest {
-		s.latest, s.latestShape = value.Type(), shapeOf(value.Type())
+	s.value(s.shapeOf(value.Type()), value, name)
+}
+
+func (s *skimmer) shapeOf(t reflect.Type) *shape {
+	const mostKept = 16
+	for _, known := range s.filled {
+		if known.of == t {
+			return known
+		}
 	}
-	s.value(s.latestShape, value, name)
+	found := shapeOf(t)
+	if len(s.filled) < mostKept {
+		s.filled = append(s.filled, found)
+	}
+	return found
 }
 
 // value moves over the next value, which belongs to the named field, and puts it in v.

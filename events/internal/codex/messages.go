@@ -79,7 +79,7 @@ func (m *messages) hold(l *line) {
 	m.held = &heldMessage{author: item.Author, user: item.User, at: m.thread.out.at}
 	for block := range item.Blocks() {
 		e := l.entry(item, 0, block)
-		if wantsText || item.User != nil {
+		if wantsText {
 			e.Text = item.Text(block)
 		}
 		m.held.blocks = append(m.held.blocks, e)
@@ -100,7 +100,7 @@ func (m *messages) confirm(p *format.Payload) {
 	t, held := m.thread, m.held
 	m.marked = true
 	if held != nil && held.user != nil &&
-		(held.author == format.ByUser || held.author == format.ByAnyone || held.user.Digest == format.Digest(p.Input())) {
+		(held.author == format.ByUser || held.author == format.ByAnyone || held.user.Digest() == format.Digest(p.Input())) {
 		m.takePrompt()
 		return
 	}
@@ -149,7 +149,7 @@ func (m *messages) settle() {
 	case held.author == format.ByAnyoneTagged && (open.index != 0 || unmarked):
 		held.blocks[0].role = loader.Plain
 	case held.author != format.ByHost:
-		t.compactions.retained.injected[held.user.Digest] = true
+		t.compactions.retained.injected[held.user.Digest()] = true
 	}
 	m.recordHeld()
 }
@@ -173,9 +173,9 @@ func (m *messages) takePrompt() {
 		if !t.history.store.HasTurns || open.index == 0 || name != "" && name != open.name && name == m.contextTurn {
 			m.beginTurn(name, "")
 		}
-		t.merge.catchUpToInput(held.user.Digest)
+		t.merge.catchUpToInput(held.user.Digest())
 		e := held.blocks[0]
-		e.role, e.Digest, e.Length = loader.Counted, held.user.Digest, held.user.Length
+		e.role, e.Text, e.Digest, e.Length = loader.Counted, held.user.Text, held.user.Digest(), held.user.Length()
 		t.recordPrompt(e.Item, func(prompt conversation.Item) {
 			e.Item = prompt
 			t.history.record(e)

@@ -39,7 +39,7 @@ func newRetained(history *history, turns *turns) *retained {
 // note takes a prompt as it is recorded.
 func (r *retained) note(message *format.UserMessage) {
 	if message.Joined != "" {
-		r.whole[message.Joined] = message.Digest
+		r.whole[message.Joined] = message.Digest()
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *retained) match(l *line) (left replacement) {
 		case item.Kind == "":
 		case known[n] != 0:
 			left.items = append(left.items, known[n])
-			if talk := r.history.talk; item.User != nil && item.User.Digest != talk.Items.At(known[n]).Digest && !talk.Undone(known[n]) {
+			if talk := r.history.talk; item.User != nil && item.User.Digest() != talk.Items.At(known[n]).Digest && !talk.Undone(known[n]) {
 				left.reworded[known[n]] = conversation.Item{Text: item.User.Text}
 			}
 		case item.Kind == events.Summary:
@@ -122,7 +122,7 @@ func (r *retained) findKnown(items []format.Item) []conversation.Index {
 
 // findPrompt takes a message's prompt out of the unused ones. Failing that, it looks among those that have left the history.
 func (r *retained) findPrompt(item *format.Item, unused map[string][]conversation.Index) conversation.Index {
-	talk, digest := r.history.talk, item.User.Digest
+	talk, digest := r.history.talk, item.User.Digest()
 	injected := r.injected[digest]
 	if len(unused[digest]) == 0 {
 		digest = cmp.Or(r.whole[digest], digest)
@@ -148,14 +148,14 @@ func (r *retained) addStranger(e entry, item *format.Item) conversation.Index {
 	// If Codex skips the compaction, it loads the originals in place of these copies.
 	e.Fleeting = e.flaw != ""
 	switch user := item.User; {
-	case user == nil || r.injected[user.Digest] || item.Author == format.ByClient || item.Author == format.ByHost:
+	case user == nil || r.injected[user.Digest()] || item.Author == format.ByClient || item.Author == format.ByHost:
 	case item.Author == format.ByAnyoneTagged:
 		e.role = loader.Plain
 	// What is left of a shortened prompt counts for an undo, but the summary stands for it.
 	case !user.IsShortened():
 		// This is a prompt whose own lines are not in the logs, as after a migration.
-		e.Turn = cmp.Or(user.Turn, "retained-"+user.Digest)
-		e.Kind, e.ID, e.Digest, e.Length = events.Prompt, r.turns.promptID(e.Turn), user.Digest, user.Length
+		e.Turn = cmp.Or(user.Turn, "retained-"+user.Digest())
+		e.Kind, e.ID, e.Digest, e.Length = events.Prompt, r.turns.promptID(e.Turn), user.Digest(), user.Length()
 		e.Text, e.Place = user.Text, conversation.Place{}
 	}
 	return r.history.add(e)

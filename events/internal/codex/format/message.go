@@ -10,15 +10,30 @@ import (
 
 // UserMessage is a history item with the role "user". Many are not the user's.
 type UserMessage struct {
-	Text string
-	// Digest and Length are those of an event with the text.
-	Digest string
-	Length int
+	Text   string
+	digest string
+	length int
 	// Joined is the digest of the parts with nothing between them, if there are several. Releases before
 	// FirstAttributed store a prompt of several parts so when they compact.
 	Joined string
 	// Turn is empty in older files.
 	Turn string
+}
+
+// Digest returns that of an event with the message's text.
+func (m *UserMessage) Digest() string {
+	if m.digest == "" {
+		measured := events.Event{Text: m.Text}
+		measured.Measure()
+		m.digest, m.length = measured.Digest, measured.Length
+	}
+	return m.digest
+}
+
+// Length returns that of an event with the message's text.
+func (m *UserMessage) Length() int {
+	m.Digest()
+	return m.length
 }
 
 // Author is who wrote a message, as far as the message itself shows.
@@ -71,10 +86,12 @@ func (i *Item) prepareUserMessage() {
 	if i.Content.Kind() == '"' {
 		texts = []string{i.Content.Text()}
 	}
-	measured := events.Event{Text: strings.Join(texts, "\n")}
-	measured.Measure()
-	m := &UserMessage{Text: measured.Text, Digest: measured.Digest, Length: measured.Length, Turn: label.Turn}
+	m := &UserMessage{Text: strings.Join(texts, "\n"), Turn: label.Turn}
 	i.User, i.Author = m, authorOf(strings.TrimSpace(m.Text), label.Kinds)
+	if i.Author == ByHost {
+		return // Context is long, and its digest is seldom asked for.
+	}
+	m.Digest()
 	if len(texts) > 1 {
 		m.Joined = Digest(strings.Join(texts, ""))
 	}

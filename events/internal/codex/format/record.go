@@ -53,7 +53,7 @@ type Payload struct {
 	Error       jsonl.Raw `json:"error"`
 	NumTurns    jsonl.Raw `json:"num_turns"`
 	Version     jsonl.Raw `json:"cli_version"`
-	Info        jsonl.Raw `json:"info"`
+	Counts      counts    `json:"info"`
 	RawUsage    jsonl.Raw `json:"usage"`
 	// Replacement is nil in a compaction from before the field existed.
 	Replacement         *[]Item   `json:"replacement_history"`
@@ -115,7 +115,7 @@ func (r *Record) Prepare() error {
 	case ResponseUsage:
 		p.Usage = usageIn(p.RawUsage)
 	case TokenCount:
-		p.Usage = countedUsage(p.Info)
+		p.Usage = p.Counts.usage()
 	}
 	if r.Bare {
 		r.Flaw = "" // The releases that wrote these had other rules, and no later one reads them.

@@ -1,6 +1,10 @@
 package format
 
-import "github.com/reentry/reentry/events/jsonl"
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/reentry/reentry/events/jsonl"
+)
 
 // Usage is the size of a request to the model and of its answer, in tokens. It is zero where the log has none.
 type Usage struct {
@@ -25,13 +29,23 @@ func usageIn(value jsonl.Raw) Usage {
 	return t.usage()
 }
 
-func countedUsage(info jsonl.Raw) Usage {
-	var counts struct {
-		Last  tokens `json:"last_token_usage"`
-		Total tokens `json:"total_token_usage"`
+// counts is what a TokenCount record holds. It is null until the model has answered.
+type counts struct {
+	Last  tokens `json:"last_token_usage"`
+	Total tokens `json:"total_token_usage"`
+}
+
+// Target implements jsonl.Varying, as that of Payload does.
+func (c *counts) Target(kind jsontext.Kind) any {
+	type fields counts
+	if kind != '{' {
+		return nil
 	}
-	_ = info.Decode(&counts) // It is null until the model has answered.
-	usage := counts.Last.usage()
-	usage.Spent = count(counts.Total.Total)
+	return (*fields)(c)
+}
+
+func (c *counts) usage() Usage {
+	usage := c.Last.usage()
+	usage.Spent = count(c.Total.Total)
 	return usage
 }
