@@ -84,21 +84,40 @@ func (s *search) alternatives() (steps []verdict.Step, words []string) {
 		for _, m := range s.misses {
 			event := m.inTermsOfLog()
 			text := s.describe(&event)
-			if rightKind != (m.differs != "") || seen[text] {
+			if rightKind != (m.differs != "") {
 				continue
 			}
-			if seen[text] = true; len(steps) == mostShown {
+			difference := s.difference(m)
+			if seen[text+difference] {
+				continue
+			}
+			if seen[text+difference] = true; len(steps) == mostShown {
 				return steps, append(words, "and more")
 			}
 			step := stepOf(m.last)
 			step.Events = []events.Event{event}
-			if text += ", by " + m.last.move.String(); rightKind {
-				text += ", which differs in `" + m.differs + "`"
-			}
-			steps, words = append(steps, step), append(words, text)
+			steps, words = append(steps, step), append(words, text+", by "+m.last.move.String()+difference)
 		}
 	}
 	return steps, words
+}
+
+// difference returns a clause that names the field at fault, if a miss has the right kind.
+// It gives the values of an attr, which describe leaves out.
+func (s *search) difference(m miss) string {
+	if m.differs == "" {
+		return ""
+	}
+	if m.differs != "attrs" {
+		return ", which differs in `" + m.differs + "`"
+	}
+	logged := &s.thread.log[s.furthest].Event
+	name, _ := differingAttr(m.event, logged)
+	clause := ", which differs in `attrs." + name + "`"
+	if s.Redact {
+		return clause
+	}
+	return fmt.Sprintf("%s (%.80s, where the log has %.80s)", clause, attrJSON(m.event, name), attrJSON(logged, name))
 }
 
 // inTermsOfLog returns the design's event with the log's ids, where they are known.

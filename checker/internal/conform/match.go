@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -93,7 +92,8 @@ func sameValue(field design.GivenField, emitted, logged *events.Event) bool {
 	case "thread":
 		return true // The search has chosen the design's thread.
 	case "attrs":
-		return hasAttrs(logged, emitted.Attrs)
+		_, differs := differingAttr(emitted, logged)
+		return !differs
 	case "text":
 		return emitted.Digest == logged.Digest || emitted.Text == "" && !field.Always || textIsID(emitted)
 	}
@@ -113,14 +113,18 @@ func textIsID(e *events.Event) bool {
 	return e.Text != "" && slices.ContainsFunc(idFields, func(f idField) bool { return *f.in(e) == e.Text })
 }
 
-// hasAttrs compares values as JSON, since readers and designs give them different Go types.
-func hasAttrs(e *events.Event, attrs map[string]any) bool {
-	for name, value := range attrs {
-		want, _ := json.Marshal(value, json.Deterministic(true))
-		got, _ := json.Marshal(e.Attrs[name], json.Deterministic(true))
-		if !bytes.Equal(want, got) {
-			return false
+// differingAttr returns the first of an emitted event's attrs that the logged one does not share.
+func differingAttr(emitted, logged *events.Event) (first string, differs bool) {
+	for name := range emitted.Attrs {
+		if (!differs || name < first) && attrJSON(emitted, name) != attrJSON(logged, name) {
+			first, differs = name, true
 		}
 	}
-	return true
+	return first, differs
+}
+
+// attrJSON is the form in which attrs are compared, since readers and designs give them different Go types.
+func attrJSON(e *events.Event, name string) string {
+	text, _ := json.Marshal(e.Attrs[name], json.Deterministic(true))
+	return string(text)
 }
