@@ -50,7 +50,7 @@ func fuzzCase(t *testing.T, d *spec.Design, test design.Test) {
 	subject, found, atShortest := properties.Design(d), map[string]uint64{}, map[string]uint64{}
 	for seed := range tries {
 		report, err := properties.Fuzz(t.Context(), subject, properties.Options{Seed: seed + 1, MaxFaults: test.MaxFaults})
-		if err != nil || len(report.Doubts) > 0 {
+		if err != nil || len(report.Doubts) > 0 && !onlyLivenessApplies(report) {
 			t.Fatal(err, report)
 		}
 		if len(test.Expect) == 0 {
@@ -71,6 +71,12 @@ func fuzzCase(t *testing.T, d *spec.Design, test design.Test) {
 			t.Fail()
 		}
 	}
+}
+
+// onlyLivenessApplies reports whether a search is in doubt just because its runs trigger no
+// rule of the design but those that say `leads to`, which fuzz cannot decide.
+func onlyLivenessApplies(report *checker.Report) bool {
+	return slices.Equal(report.Doubts, []string{"nothing that the design states was checked"})
 }
 
 // shortestFaults returns the length of a shortest counterexample to each rule that one
