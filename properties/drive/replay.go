@@ -29,6 +29,9 @@ func Replay(ctx context.Context, options Options, path string) (*checker.Report,
 	for _, saved := range unfit {
 		d.report.Remark("%s: passed over, since it needs %s", saved.path, options.Agent.lackFor(saved).Flag)
 	}
+	d.trims.onSavedFaults = !slices.ContainsFunc(scripts, func(saved script) bool {
+		return saved.rule == "" || !slices.Contains(saved.needs(), session.Trimmer)
+	})
 	ctx, cancel := d.limit(ctx)
 	defer cancel()
 	for i, saved := range scripts {
@@ -120,6 +123,8 @@ func (d *driver) replay(ctx context.Context, saved script, agent Agent) error {
 	case saved.rule == "":
 	case d.report.Rule(saved.rule) == nil:
 		d.report.Doubt("%s was saved for the rule %s, which is not in force", saved.path, saved.rule)
+	case d.setup.Trim != nil:
+		d.report.Remark("%s: not broken by %s with this trim command%s", saved.rule, saved.path, firstRefusal(replayed.System.Steps))
 	default:
 		d.report.Remark("%s: not broken by %s on this build%s", saved.rule, saved.path, firstRefusal(replayed.System.Steps))
 	}

@@ -23,8 +23,8 @@ type tally struct {
 	// last is the latest run to end.
 	last  *run
 	trims trimTally
-	// hostFaults has the rules that were broken with no help from the trimmer.
-	hostFaults map[string]bool
+	// hostFaults has the rules that were broken with no help from the trimmer, and the steps that did it.
+	hostFaults map[string][]explore.Action
 }
 
 // use is how the steps of one action went.
@@ -39,7 +39,7 @@ func newTally(subject string, rules []checker.RuleResult, options checker.Option
 			Report:   &checker.Report{Rules: rules, Search: &checker.SearchSummary{Subject: subject}},
 			Criteria: verdict.Criteria{FailOn: options.FailOn, Require: options.Require},
 		},
-		lesser: map[string]finding{}, uses: map[string]use{}, hostFaults: map[string]bool{},
+		lesser: map[string]finding{}, uses: map[string]use{}, hostFaults: map[string][]explore.Action{},
 	}
 }
 
@@ -139,9 +139,6 @@ func (d *driver) conclude() *checker.Report {
 		if u := d.uses[action]; u.refused == u.taken {
 			d.report.Remark("%s never took effect (%d tried): the agent refused %s with %q", action, u.taken, u.last.Taken, u.last.Refusal)
 		}
-	}
-	if len(d.hostFaults) > 0 {
-		report.Remark("not held against the trim command, since the agent does it without one: %s", strings.Join(slices.Sorted(maps.Keys(d.hostFaults)), ", "))
 	}
 	d.concludeTrims()
 	if len(report.Errors) > 0 {

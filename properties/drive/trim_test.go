@@ -69,6 +69,7 @@ func TestAHarmfulTrimIsShrunkSavedAndReplayed(t *testing.T) {
 	if report := mustReplay(t, allowing(options, "allow", "[drop:reply]"), saved, checker.Pass); report.Findings != nil {
 		t.Errorf("what is allowed is no loss afterwards either: got %+v", report.Findings)
 	}
+	mustReplay(t, trimming(t, "sound", "true"), saved, checker.Pass)
 	options.Agent.Trim = ""
 	if _, err := Replay(t.Context(), options, saved); err == nil || !strings.HasSuffix(err.Error(), "give --trim") {
 		t.Errorf("a replay file must never supply the command: got %v", err)

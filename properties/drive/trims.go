@@ -3,6 +3,7 @@ package drive
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func (r *run) blameTrimmer(found []checker.Finding) (blamed []checker.Finding, e
 			f.Severity = checker.Note
 		case strings.HasPrefix(string(last.Kind), "rewrite."):
 		case !trimmed:
-			r.driver.hostFaults[f.Rule] = true
+			r.noteHostFault(f.Rule)
 			continue
 		default:
 			if control == nil {
@@ -35,13 +36,21 @@ func (r *run) blameTrimmer(found []checker.Finding) (blamed []checker.Finding, e
 				}
 			}
 			if control.broken[f.Rule] >= r.broken[f.Rule] {
-				r.driver.hostFaults[f.Rule] = true
+				r.noteHostFault(f.Rule)
 				continue
 			}
 		}
 		blamed = append(blamed, f)
 	}
 	return blamed, nil
+}
+
+// noteHostFault keeps the shortest steps with which the agent broke a rule by itself.
+func (r *run) noteHostFault(rule string) {
+	known, seen := r.driver.hostFaults[rule]
+	if !seen || len(r.Steps) < len(known) {
+		r.driver.hostFaults[rule] = finding{run: r, length: len(r.Steps)}.actions()
+	}
 }
 
 // withoutTrims takes the run's steps again, with only the restart that goes with each trim.
@@ -74,6 +83,8 @@ func (r *run) withoutTrims() (control *run, err error) {
 // trimTally adds up what the trim command did in all runs.
 type trimTally struct {
 	ran, rewrote, altered int
+	// onSavedFaults says that all runs replay harm that was done before. To leave such a session alone is a mend.
+	onSavedFaults bool
 	// lastWords is the end of what it wrote the last time.
 	lastWords string
 }
@@ -94,10 +105,15 @@ func (t *trimTally) add(done *session.Trim) {
 
 // concludeTrims keeps a trimmer that was never put to the test from passing.
 func (d *driver) concludeTrims() {
+	for _, rule := range slices.Sorted(maps.Keys(d.hostFaults)) {
+		d.report.Remark("not held against the trim command, since the agent does it without one: %s, after %s", rule, list(d.hostFaults[rule]))
+	}
 	switch t := d.trims; {
 	case d.setup.Trim == nil || len(d.report.Errors) > 0:
 	case t.ran == 0:
 		d.report.Doubt("the trim command never ran")
+	case t.rewrote == 0 && t.onSavedFaults:
+		d.report.Remark("the trim command left these sessions as they were, so it does not repeat the saved faults; only a search tests what it does change")
 	case t.rewrote == 0:
 		d.report.Doubt("the trim command never changed a log (%d tried), so nothing of it was checked; %s", t.ran, t.lastWords)
 	default:

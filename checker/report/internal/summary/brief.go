@@ -28,7 +28,7 @@ type Brief struct {
 // what to do next, with the lists of rules folded into a line.
 func (b Brief) Asides() []Aside {
 	if b.Logs == nil {
-		return Asides(b.Report)
+		return Asides(withoutIdleRulesIfTrimming(b.Report))
 	}
 	// Whoever picks a few rules needs no directions, and their names fit in a line.
 	const mostRulesAtAGlance = 5
@@ -60,6 +60,18 @@ func (b Brief) Asides() []Aside {
 	l.add("ignored", mostIgnored(kinds)...)
 	l.addWarnings(b.Report)
 	return l
+}
+
+// withoutIdleRulesIfTrimming leaves out the built-in rules that a search had no use for, if its subject is a trim tool.
+func withoutIdleRulesIfTrimming(r *verdict.Report) *verdict.Report {
+	if !slices.ContainsFunc(r.Rules, func(rule verdict.RuleResult) bool { return rule.ID == "rewrite-keeps-context" && rule.Triggered > 0 }) {
+		return r
+	}
+	short := *r
+	short.Rules = slices.DeleteFunc(slices.Clone(r.Rules), func(rule verdict.RuleResult) bool {
+		return rule.Findings == 0 && (rule.Triggered == 0 || rule.Undecided > 0) && slices.Contains(builtin.IDs, rule.ID)
+	})
+	return &short
 }
 
 // affected counts the conversations with findings, and names the worst few.
