@@ -78,6 +78,9 @@ type Event struct {
 
 	// Unread, if set, stands for a Text that is still in the log. Measure fetches it.
 	Unread fmt.Stringer `json:"-"`
+	// Extras, on a history.restored that a caller will act on, reads those of the thread's item with an id.
+	// It gives nil if they are not known. Call it once the log has been read, and before it is closed.
+	Extras func(id string) *Extras `json:"-"`
 }
 
 // Measure fills in Digest and Length from Text, unless they are set already.

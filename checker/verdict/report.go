@@ -205,3 +205,6 @@ type LogSummary struct {
 	// Ignored counts unknown record types, fields and kinds, by name.
 	Ignored map[string]int `json:"ignored,omitempty"`
 }
+
+// WarnedWhileStrict is among a report's Doubts if a strict check met a warning.
+const WarnedWhileStrict = "there were warnings, and the check is strict"

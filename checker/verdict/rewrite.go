@@ -1,6 +1,10 @@
 package verdict
 
-import "github.com/reentry/reentry/events"
+import (
+	"slices"
+
+	"github.com/reentry/reentry/events"
+)
 
 // DiffSummary says what a rewrite did to the sessions that were compared.
 type DiffSummary struct {
@@ -31,6 +35,11 @@ type Session struct {
 	Refusal string `json:"refusal,omitzero"`
 }
 
+// Differs is false only if the session loads, and the model gets just what it got.
+func (r Rewrite) Differs() bool {
+	return r.After == nil || r.After.Refusal != "" || slices.ContainsFunc(r.Items, func(item RewrittenItem) bool { return item.Differs() })
+}
+
 // RewrittenItem says what a rewrite did to one item.
 type RewrittenItem struct {
 	// Outcome is kept, changed, dropped or added. A kept or changed item may have Moved too.
@@ -42,6 +51,8 @@ type RewrittenItem struct {
 	MadeUp bool   `json:"made_up,omitzero"`
 	// Reason is that of the item's rewrite event, such as "undone" or "resent".
 	Reason string `json:"reason,omitzero"`
+	// Changes says in words what else than its text differs, such as an image that is gone.
+	Changes []string `json:"changes,omitempty"`
 	// Rules lists those that found fault with it.
 	Rules []string `json:"rules,omitempty"`
 	// Before and After are nil on a side whose log lacks the item.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reentry/reentry/events"
 )
@@ -24,6 +25,9 @@ type Side struct {
 	// File and Line are the place of the refusal, or else File is the thread's log.
 	File string
 	Line int
+
+	// extras reads those of the pieces that have none yet.
+	extras func(id string) *events.Extras
 }
 
 // Outcome is what a rewrite did to an item's presence and content.
@@ -45,6 +49,8 @@ const (
 	ReasonRemoved = "removed"
 	// ReasonResent is for an instruction that the host sends again by itself.
 	ReasonResent = "resent"
+	// ReasonFailureHidden is for a changed result that said its call failed, and says that it succeeded.
+	ReasonFailureHidden = "failure-hidden"
 )
 
 // Difference is one item on both sides of a rewrite.
@@ -62,6 +68,14 @@ type Difference struct {
 	// precedes the first prompt, such as a summary, is one more turn. It is 0 for an added
 	// item, and for an instruction that precedes the first prompt.
 	Turn int
+}
+
+// BesidesText says in words what else than its text differs in a changed item.
+func (d Difference) BesidesText() []string {
+	if d.Outcome != Changed {
+		return nil
+	}
+	return d.Before.changesBesidesText(d.After)
 }
 
 // Comparison says how a rewrite changed what the model gets. It judges nothing.
@@ -103,6 +117,9 @@ func Compare(before, after *Side) *Comparison {
 			if !was.sameAs(d.After) {
 				d.Outcome = Changed
 			}
+			if was.hidesFailure(d.After) {
+				d.Reason = ReasonFailureHidden
+			}
 			if !d.Moved {
 				addUpTo(j)
 			}
@@ -112,7 +129,7 @@ func Compare(before, after *Side) *Comparison {
 				d.Reason = string(d.After.Fate)
 			}
 		}
-		if was.Kind == events.Instruction && after.ResendsInstructions && (d.Outcome != Kept || d.Moved) {
+		if after.resends(was) && (d.Outcome != Kept || d.Moved) {
 			d.Reason = ReasonResent
 		}
 		c.Items = append(c.Items, d)
@@ -124,6 +141,10 @@ func Compare(before, after *Side) *Comparison {
 	}
 	c.Split = splitCalls(before, after)
 	return c
+}
+
+func (s *Side) resends(piece *Piece) bool {
+	return s.ResendsInstructions && piece.Kind == events.Instruction && (piece.Extras == nil || !piece.Extras.Once)
 }
 
 func addition(piece, undone *Piece) Difference {
@@ -138,11 +159,24 @@ func (s *Side) measure() (size int) {
 	for i := range s.Context {
 		piece := &s.Context[i]
 		piece.Measure()
+		s.readExtras(piece)
 		if !piece.MadeUp {
 			size += piece.Length
 		}
 	}
 	return size
+}
+
+func (s *Side) readExtras(piece *Piece) {
+	if piece.Extras != nil || s.extras == nil {
+		return
+	}
+	// A reworded item lies where its new text does.
+	if place, ok := piece.Unread.(Place); ok {
+		piece.Extras = place.extras()
+	} else {
+		piece.Extras = s.extras(piece.ID)
+	}
 }
 
 // turnsFromEnd numbers the turns. One starts at each prompt that does not share the turn of the prompt before.
@@ -255,16 +289,23 @@ func (d Difference) events(send func(events.Event)) {
 	case d.Outcome == Dropped:
 		event.Detail = "the rewritten log does not have it"
 	case d.Outcome == Changed:
-		event.Detail = fmt.Sprintf("%d characters before, and %d after", d.Before.Length, d.After.Length)
+		changes := d.BesidesText()
+		if !d.Before.sameText(d.After) {
+			changes = slices.Insert(changes, 0, fmt.Sprintf("%d characters before, and %d after", d.Before.Length, d.After.Length))
+		}
+		event.Detail = strings.Join(changes, "; ")
 	}
 	if d.Before != nil {
-		event.Turn, event.OK, event.Name = d.Before.Turn, !d.Before.Failed, cmp.Or(d.Before.Name, event.Name)
+		event.Turn, event.OK, event.Name = d.Before.Turn, !d.Before.failed(), cmp.Or(d.Before.Name, event.Name)
 	}
 	if d.Outcome != Kept || !d.Moved {
 		send(event)
 	}
 	if d.Moved {
 		event.Kind, event.Detail = events.RewriteMoved, ""
+		if event.Reason == ReasonFailureHidden {
+			event.Reason = "" // That is said of the change, and the move is judged by itself.
+		}
 		send(event)
 	}
 }

@@ -19,6 +19,8 @@ type Conversation struct {
 	Items    Items
 	Contexts Contexts
 	Calls    Calls
+	// GivesExtras has a restart set events.Event.Extras, which keeps Items in memory for as long as it is held.
+	GivesExtras bool
 
 	now         Point
 	standings   standings
@@ -102,6 +104,9 @@ func (c *Conversation) Compact(compaction Compaction, cause Cause) {
 // Restart says that a release of the host rebuilds the context from storage, with this outcome.
 func (c *Conversation) Restart(version string, next Context, cause Cause) {
 	event := events.Event{Kind: events.HistoryRestored}
+	if c.GivesExtras {
+		event.Extras = c.Items.extrasByID()
+	}
 	if version != "" {
 		event.Attrs = map[string]any{"version": version}
 	}

@@ -36,7 +36,9 @@ type Entry struct {
 	Detail string
 
 	// text holds only the fields of an event that are about text.
-	text   entryText
+	text entryText
+	// extras is set once a real request has shown the item.
+	extras *events.Extras
 	place  *list.Element
 	undone bool
 	left   Fate
@@ -95,8 +97,9 @@ type Follower struct {
 	// All has every item, in the order first seen.
 	All []*Entry
 
-	byID  map[string]*Entry
-	order list.List
+	byID   map[string]*Entry
+	order  list.List
+	extras func(id string) *events.Extras
 }
 
 // Apply takes the thread's next event, and returns the item that it is about, if any.
@@ -130,6 +133,8 @@ func (f *Follower) Apply(event *events.Event) *Entry {
 	case events.PromptRedone, events.ItemRedone:
 		e = f.entry(event, false)
 		e.undone = false
+	case events.HistoryRestored:
+		f.extras = event.Extras
 	}
 	return e
 }

@@ -16,6 +16,7 @@ type Items struct {
 	rows    paged.List[Index, row]
 	words   words
 	sources []Source
+	copies  map[Index]Place
 	// Made-up items are counted apart, so that a forecast changes no later item's id.
 	stored, madeUp int32
 }

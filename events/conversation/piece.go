@@ -13,8 +13,10 @@ type Piece struct {
 	Kind                 events.ItemKind
 	ID, Turn, Call, Name string
 	MadeUp               bool
-	// Failed is true for the result of a call that failed.
-	Failed bool
+	// Ended is how the call of a result ended, by its tool.result if there is one. What the model is told is in Extras.
+	Ended events.Ending
+	// Extras is nil where they are not known, as in a trace.
+	Extras *events.Extras
 
 	// Text, Unread, Digest and Length are as in events.Event.
 	Text   string
@@ -32,7 +34,7 @@ type Piece struct {
 // Piece returns the entry as it stands now, without reading its text.
 func (e *Entry) Piece() Piece {
 	return Piece{
-		Kind: e.Kind, ID: e.ID, Turn: e.Turn, Call: e.Call, Name: e.Name, MadeUp: e.MadeUp,
+		Kind: e.Kind, ID: e.ID, Turn: e.Turn, Call: e.Call, Name: e.Name, MadeUp: e.MadeUp, Extras: e.extras,
 		Text: e.text.text, Unread: e.text.unread, Digest: e.text.digest, Length: e.text.length,
 		File: e.File, Line: e.Line, Fate: e.Fate(), Detail: e.Detail,
 	}
@@ -58,7 +60,7 @@ func (p *Piece) Measure() {
 // Event returns an event about the piece, at its place.
 func (p *Piece) Event(kind events.Kind) events.Event {
 	return events.Event{
-		Kind: kind, Item: p.Kind, ID: p.ID, Turn: p.Turn, Call: p.Call, Name: p.Name, MadeUp: p.MadeUp, OK: !p.Failed,
+		Kind: kind, Item: p.Kind, ID: p.ID, Turn: p.Turn, Call: p.Call, Name: p.Name, MadeUp: p.MadeUp, OK: !p.failed(),
 		Text: p.Text, Unread: p.Unread, Digest: p.Digest, Length: p.Length, File: p.File, Line: p.Line,
 	}
 }
@@ -85,8 +87,11 @@ func (p *Piece) Identity() Identity {
 
 // sameAs reports whether the model gets the same from two measured pieces that were matched.
 func (p *Piece) sameAs(other *Piece) bool {
-	sameTool := p.Kind != events.Call || p.Name == other.Name
-	return sameTool && p.Length == other.Length && (p.Length == 0 || p.Digest == other.Digest)
+	return p.sameText(other) && len(p.changesBesidesText(other)) == 0
+}
+
+func (p *Piece) sameText(other *Piece) bool {
+	return p.Length == other.Length && (p.Length == 0 || p.Digest == other.Digest)
 }
 
 // pieceIndex hands out pieces by their identity, each once and in their order.

@@ -56,7 +56,7 @@ func (e *Entry) event(kind kindPair, at site) events.Event {
 
 // Side returns the context and all that is out of it, without reading any text.
 func (f *Follower) Side() Side {
-	var side Side
+	side := Side{extras: f.extras}
 	for _, e := range f.Context() {
 		side.Context = append(side.Context, e.Piece())
 	}
@@ -100,7 +100,7 @@ func (f *Follower) Correct(sent []Piece, detail string) {
 		if !e.InContext() {
 			event.Detail = detail
 		}
-		e.text = entryText{}
+		e.text, e.extras = entryText{}, piece.Extras
 		f.Apply(&event)
 	}
 }

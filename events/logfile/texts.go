@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -19,6 +20,7 @@ type Texts[T any] struct {
 	// The last record is kept, since one can hold a whole history.
 	mutex  sync.Mutex
 	span   jsonl.Span
+	line   jsonl.Raw
 	record *T
 }
 
@@ -34,20 +36,45 @@ func (t *Texts[T]) Path() string { return t.file.Path }
 func (t *Texts[T]) Text(span jsonl.Span, part int) string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.record == nil || t.span != span {
-		record := new(T)
-		line, err := t.file.reread(span)
-		if err != nil {
-			t.file.lost.Store(&err)
-			return ""
-		}
-		err = jsonl.Raw(line).Decode(record)
-		if err != nil && !errors.Is(err, jsonl.ErrMisfit) {
-			return ""
-		}
-		t.span, t.record = span, record
+	if !t.load(span) {
+		return ""
 	}
 	return t.text(t.record, part)
+}
+
+// withExtras is a record that can say what the text of a part leaves out. It gets itself as logged.
+type withExtras interface {
+	Extras(line jsonl.Raw, part int) events.Extras
+}
+
+// Extras returns those of a part, or nil if a T has no Extras method or the record can no longer be read.
+func (t *Texts[T]) Extras(span jsonl.Span, part int) *events.Extras {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	loaded := t.load(span)
+	record, ok := any(t.record).(withExtras)
+	if !loaded || !ok {
+		return nil
+	}
+	return new(record.Extras(t.line, part))
+}
+
+func (t *Texts[T]) load(span jsonl.Span) bool {
+	if t.record != nil && t.span == span {
+		return true
+	}
+	line, err := t.file.reread(span)
+	if err != nil {
+		t.file.lost.Store(&err)
+		return false
+	}
+	record := new(T)
+	err = jsonl.Raw(line).Decode(record)
+	if err != nil && !errors.Is(err, jsonl.ErrMisfit) {
+		return false
+	}
+	t.span, t.line, t.record = span, line, record
+	return true
 }
 
 // FailingOnLostText returns a unit whose reading fails if a text of its files was asked

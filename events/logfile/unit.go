@@ -28,7 +28,7 @@ func (u Unit) MayHold(thread string) bool {
 type Options struct {
 	// Text asks for the text of replies and tool calls. Prompts always have theirs.
 	Text bool
-	// Gate says that the caller will act on the closing restore, and wants its doubts told.
+	// Gate says that the caller will act on the closing restore, and wants its doubts told and its Extras set.
 	Gate bool
 	// Version, if set, is the host release whose loader does the closing restore.
 	Version string

@@ -52,7 +52,9 @@ func (r *Resumer) Resume(stored checker.Stored) (resumed checker.Resumed, err er
 	loaded, err := loader.Load(r.ctx, thread, stored.Cursor)
 	resumed = checker.Resumed{Refusal: loaded.Refusal, Version: r.setup.Build.Version, ResendsInstructions: loaded.ResendsInstructions}
 	for _, piece := range loaded.Side().Context {
-		resumed.Context = append(resumed.Context, checker.ContextItem{Kind: piece.Kind, Text: piece.Text, ID: piece.Call, Name: piece.Name, MadeUp: piece.MadeUp})
+		resumed.Context = append(resumed.Context, checker.ContextItem{
+			Kind: piece.Kind, Text: piece.Text, ID: piece.Call, Name: piece.Name, MadeUp: piece.MadeUp, Ending: piece.Extras.Ending,
+		})
 	}
 	return resumed, err
 }

@@ -31,10 +31,10 @@ rules:
   - id: rewrite-keeps-context
     description: >
       After a rewrite the model gets what it got before, unchanged and in order, but for what is allowed.
-      Additions are no fault, unless they bring back what was undone. No allowance excuses half a tool pair, or a session that is gone.
+      Additions are no fault, unless they bring back what was undone. No allowance excuses half a tool pair, a failure sent as a success, or a session that is gone.
       When this fails, mend the tool, or declare what it is meant to do with `reentry diff --allow`.
     checks:
-      - invariant: touched && event.reason != "removed" implies allowed
+      - invariant: touched && !(event.reason in ["removed", "failure-hidden"]) implies allowed
         trigger: event.kind == "rewrite.found"
         evidence: [found]
         label: after
@@ -43,6 +43,10 @@ rules:
         evidence: []
         label: dropped
         message: ${what} ${event.name == ""?quoted.found:""} ${outcome}
+      - invariant: touched && event.reason == "failure-hidden" implies false
+        evidence: [found]
+        label: after
+        message: ${what} was a failure, and is sent as a success
       - invariant: event.kind == "rewrite.added" implies event.reason != "undone"
         evidence: [found]
         label: back
@@ -74,6 +78,11 @@ tests:
   - name: a call is left without its result
     trace:
       - {kind: rewrite.split, id: c1}
+    expect: [rewrite-keeps-context]
+  - name: a failure becomes a success
+    trace:
+      - {kind: rewrite.found, id: o1, item: result, ordinal: 1}
+      - {kind: rewrite.changed, id: o1, item: result, ordinal: 1, reason: failure-hidden}
     expect: [rewrite-keeps-context]
   - name: the session is gone
     trace:

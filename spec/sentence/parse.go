@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/google/cel-go/cel"
 
@@ -82,7 +83,8 @@ func isBlank(text source.Text) bool { return strings.TrimSpace(text.String()) ==
 // split cuts text at each keyword that stands outside brackets and strings.
 func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 	start, previous := 0, ""
-	for _, token := range tokens(text.String()) {
+	all := tokens(text.String())
+	for i, token := range all {
 		keyword, near := suggest.Closest(token.Text, keywords)
 		if token.Text == leadsTo || strings.HasPrefix(token.Text, "lead") && endsOperand(previous) {
 			keyword, near = leadsTo, true
@@ -104,7 +106,7 @@ func split(text source.Text) (words []string, parts []source.Text, ok bool) {
 				return words, append(parts, text.Slice(start, len(text.String()))), true
 			}
 			continue
-		case endsOperand(previous):
+		case endsOperand(previous), keyword == "eventually" && previous == "" && i+1 < len(all) && startsOperand(all[i+1].Text):
 			text.At(token.Start).Failf("unknown keyword %q", token.Text).WithHint(fmt.Sprintf("did you mean %q?", keyword))
 			return nil, nil, false
 		}
@@ -129,4 +131,13 @@ func tokens(text string) []expr.Token {
 // endsOperand reports whether only an operator or a keyword can follow a token.
 func endsOperand(token string) bool {
 	return token != "" && token != "in" && !strings.ContainsAny(token[len(token)-1:], "=<>!&|([{,?:+-*/%")
+}
+
+// startsOperand reports whether a token cannot follow a name. A bracket can, in a call or an index.
+func startsOperand(token string) bool {
+	if token == "!" {
+		return true
+	}
+	isKeyword := token == "in" || token == leadsTo || token == within || slices.Contains(keywords, token)
+	return !isKeyword && (token[0] == '_' || unicode.IsLetter(rune(token[0])))
 }

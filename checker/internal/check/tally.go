@@ -84,7 +84,7 @@ func (t *tally) conclude() *verdict.Report {
 		t.Doubt("a rule reads event.text, but the text was left out of a trace")
 	}
 	if options.Strict && len(t.Warnings) > 0 {
-		t.Doubt("there were warnings, and the check is strict")
+		t.Doubt(verdict.WarnedWhileStrict)
 	}
 	for _, id := range options.Require {
 		if options.Strict && t.Rule(id).Undecided > 0 {

@@ -86,7 +86,7 @@ func (p *pair) summary(findings []verdict.Finding, redact bool) verdict.Rewrite 
 		piece := cmp.Or(d.Before, d.After)
 		item := verdict.RewrittenItem{
 			Outcome: string(d.Outcome), Moved: d.Moved, Kind: piece.Kind, Name: piece.Name, MadeUp: piece.MadeUp, Reason: d.Reason,
-			Rules: rules[d.ID], Before: passage(d.Before), After: passage(d.After),
+			Changes: d.BesidesText(), Rules: rules[d.ID], Before: passage(d.Before), After: passage(d.After),
 		}
 		if !redact {
 			quote(&item, d)

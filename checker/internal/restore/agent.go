@@ -32,7 +32,7 @@ type Stored struct {
 // Resumed is what a host made of a stored thread.
 type Resumed struct {
 	// Context has what the model got, without the prompt that made the host ask.
-	// Kind, Text, ID, Name and MadeUp are read.
+	// Kind, Text, ID, Name, MadeUp and Ending are read. The text has to stand for any image too.
 	Context []ContextItem
 	// Refusal, if set, says why the host did not load the thread.
 	Refusal string
@@ -62,7 +62,7 @@ func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	t.resendsInstructions = resumed.ResendsInstructions
 	sent := make([]conversation.Piece, len(resumed.Context))
 	for i, item := range resumed.Context {
-		sent[i] = conversation.Piece{Kind: item.Kind, Text: item.Text, Call: item.ID, Name: item.Name, MadeUp: item.MadeUp}
+		sent[i] = conversation.Piece{Kind: item.Kind, Text: item.Text, Call: item.ID, Name: item.Name, MadeUp: item.MadeUp, Extras: &events.Extras{Ending: item.Ending}}
 	}
 	t.follower.Correct(sent, "seen in the request of the real agent")
 	return nil

@@ -73,6 +73,8 @@ type ContextItem struct {
 	Length int    `json:"length"`
 	File   string `json:"file,omitzero"`
 	Line   int    `json:"line,omitzero"`
+	// Ending is for an Agent to fill in, where a result in the request says how its call ended.
+	Ending events.Ending `json:"-"`
 }
 
 // ItemFate says what became of one item that is no prompt.

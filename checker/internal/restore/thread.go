@@ -21,9 +21,9 @@ type Thread struct {
 	follower conversation.Follower
 	findings findings
 	cursor   *events.Event
-	// unpaired and failed hold the ids of calls.
+	// unpaired and endings go by the ids of calls.
 	unpaired []string
-	failed   map[string]bool
+	endings  map[string]events.Ending
 
 	restored, unstored, resendsInstructions bool
 	// blindIn names the log, if it cannot show a restore.
@@ -61,12 +61,10 @@ func (t *Thread) note(event *events.Event, cursor string) {
 }
 
 func (t *Thread) noteResult(event *events.Event) {
-	if t.failed == nil && !event.OK {
-		t.failed = map[string]bool{}
+	if t.endings == nil {
+		t.endings = map[string]events.Ending{}
 	}
-	if !event.OK {
-		t.failed[event.ID] = true
-	}
+	t.endings[event.ID] = events.EndingOf(!event.OK)
 }
 
 func attr(event *events.Event, name string) string {
@@ -87,8 +85,9 @@ func (t *Thread) Side() conversation.Side {
 	side := t.follower.Side()
 	side.File, side.Unpaired, side.ResendsInstructions = t.File, t.unpaired, t.resendsInstructions
 	for i := range side.Context {
-		piece := &side.Context[i]
-		piece.Failed = piece.Kind == events.Result && t.failed[piece.Call]
+		if piece := &side.Context[i]; piece.Kind == events.Result {
+			piece.Ended = t.endings[piece.Call]
+		}
 	}
 	if len(t.findings.refusals) > 0 {
 		first := t.findings.refusals[0]

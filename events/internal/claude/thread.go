@@ -36,6 +36,7 @@ func newThread(f *transcript, name string, client *clientView) *thread {
 	t.out = output{sink: f.sink, thread: name, file: f.session.file.Path, awaitsOrigin: true}
 	t.log.Large = f.session.file.LongerThan(loader.LargeFile)
 	t.history = history{Conversation: conversation.New(t.fromConversation), out: &t.out, log: &t.log, rules: loader.RulesOf("")}
+	t.history.GivesExtras = f.options.Gate
 	t.history.writers.own = sessionOf(name)
 	t.turns = turns{out: &t.out, talk: t.history.Conversation, withText: f.options.Text, cutShort: map[conversation.Index]bool{}}
 	t.queue.out = &t.out

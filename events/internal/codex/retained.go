@@ -82,6 +82,7 @@ func (r *retained) match(l *line) (left replacement) {
 		case item.Kind == "":
 		case known[n] != 0:
 			left.items = append(left.items, known[n])
+			r.noteCopy(known[n], l, n)
 			if talk := r.history.talk; item.User != nil && item.User.Digest() != talk.Items.At(known[n]).Digest && !talk.Undone(known[n]) {
 				left.reworded[known[n]] = conversation.Item{Text: item.User.Text}
 			}
@@ -92,9 +93,19 @@ func (r *retained) match(l *line) (left replacement) {
 			for block := range item.Blocks() {
 				left.items = append(left.items, r.addStranger(l.entry(item, n+1, block), item))
 			}
+			if item.User != nil {
+				r.noteCopy(left.items[len(left.items)-1], l, n)
+			}
 		}
 	}
 	return left
+}
+
+// noteCopy says that an item is sent as the nth of a replacement history has it.
+func (r *retained) noteCopy(i conversation.Index, l *line, n int) {
+	place := l.place
+	place.Part = format.Spot(n+1, 0)
+	r.history.talk.Copied(i, place)
 }
 
 // findKnown returns, for each item of a replacement history, the prompt or the running call that it is, or 0.

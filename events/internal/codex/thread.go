@@ -31,6 +31,7 @@ type thread struct {
 func newThread(id string, seen *appserver.Thread, options logfile.Options, sink logfile.Sink) *thread {
 	t := &thread{options: options, out: &output{thread: id, sink: sink}}
 	t.history = newHistory(t.out, t.relay)
+	t.history.talk.GivesExtras = options.Gate
 	t.turns = newTurns(t.history.talk)
 	t.undos = &undos{out: t.out, history: t.history, turns: t.turns}
 	t.inputs = &inputs{out: t.out}

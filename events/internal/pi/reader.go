@@ -44,6 +44,7 @@ type header struct {
 func newReader(f *logfile.File, thread string, options logfile.Options, sink logfile.Sink) *reader {
 	out := &output{sink: sink, thread: thread, file: f.Path}
 	talk, tree := conversation.New(out.emit), &loader.Tree{}
+	talk.GivesExtras = options.Gate
 	pairs := &pairs{talk: talk, settled: map[string]bool{}}
 	turns := &turns{out: out, pairs: pairs}
 	branches := &branches{out: out, talk: talk, tree: tree, turns: turns, pairs: pairs}

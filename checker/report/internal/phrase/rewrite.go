@@ -3,7 +3,6 @@ package phrase
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
@@ -48,7 +47,7 @@ func RewriteTotals(r *verdict.Rewrite) string {
 		return "The model got " + before + ", and the session is gone."
 	case r.After.Refusal != "":
 		return "The model got " + before + ", and the session does not load."
-	case !slices.ContainsFunc(r.Items, func(item verdict.RewrittenItem) bool { return item.Differs() }):
+	case !r.Differs():
 		return "The model gets the same " + before + "."
 	}
 	change := "saved"

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/report/internal/phrase"
@@ -84,7 +85,11 @@ func lineOf(passage *verdict.Passage, usual string, files *[]string) string {
 
 func itemWords(item *verdict.RewrittenItem) string {
 	if item.Outcome == string(conversation.Changed) {
-		return fmt.Sprintf("%s, from %s to %s", phrase.ItemName(item), phrase.Number(item.Before.Length), phrase.Count(item.After.Length, "character"))
+		words := phrase.ItemName(item)
+		if item.Before.Length != item.After.Length || item.Changes == nil {
+			words += fmt.Sprintf(", from %s to %s", phrase.Number(item.Before.Length), phrase.Count(item.After.Length, "character"))
+		}
+		return strings.Join(append([]string{words}, item.Changes...), "; ")
 	}
 	return phrase.ItemName(item) + " " + phrase.Quoted(monitor.Excerpt(cmp.Or(item.Before, item.After).Text))
 }

@@ -105,9 +105,14 @@ func (l *asideList) addDoubts(r *verdict.Report) {
 }
 
 func (l *asideList) addWarnings(r *verdict.Report) {
-	if len(r.Warnings) > 0 {
-		l.add("warned", phrase.Count(len(r.Warnings), "remark")+" on the input; --strict makes that exit 3")
+	if len(r.Warnings) == 0 {
+		return
 	}
+	text := phrase.Count(len(r.Warnings), "remark") + " on the input"
+	if !slices.Contains(r.Doubts, verdict.WarnedWhileStrict) {
+		text += "; --strict makes that exit 3"
+	}
+	l.add("warned", text)
 }
 
 // addExtent says what the findings leave out, and how far a search went.
@@ -166,6 +171,9 @@ func diffCoverage(diff *verdict.DiffSummary) string {
 		}
 	}
 	text := " in " + phrase.Count(len(diff.Sessions), "session")
+	if !slices.ContainsFunc(diff.Sessions, verdict.Rewrite.Differs) && len(diff.Sessions) > 0 {
+		return text + " (the rewrite changed nothing that the model gets)"
+	}
 	if after < before {
 		text += fmt.Sprintf(" (%g%% saved)", math.Round(1000*float64(before-after)/float64(before))/10)
 	}

@@ -1,6 +1,8 @@
 package webpage
 
 import (
+	"strings"
+
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/report/internal/phrase"
 	"github.com/reentry/reentry/checker/verdict"
@@ -77,6 +79,7 @@ func rewriteRow(item *verdict.RewrittenItem) htmlRewriteRow {
 		{item.Before, item.Outcome == string(conversation.Added)},
 		{item.After, item.Outcome == string(conversation.Dropped)},
 	}}
+	row.Name = strings.Join(append([]string{row.Name}, item.Changes...), "; ")
 	switch {
 	case item.Rules != nil:
 		row.Class = "error"

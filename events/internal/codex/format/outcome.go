@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/reentry/reentry/events/jsonl"
 )
@@ -61,6 +62,13 @@ func outcomeOf(output jsonl.Raw) Outcome {
 		}
 	}
 	return Succeeded
+}
+
+// claimsSuccess reports whether an output gives the exit code 0. One that has merely lost its report claims nothing.
+func claimsSuccess(text string) bool {
+	report, _, _ := strings.Cut(text, "\nOutput:")
+	return strings.Contains(report, "Process exited with code 0") || strings.HasPrefix(report, "Exit code: 0") ||
+		strings.HasPrefix(text, `{"output":`) && strings.Contains(text, `"metadata":{"exit_code":0`)
 }
 
 // isNonZero reports whether a number other than 0 follows the last label in text.

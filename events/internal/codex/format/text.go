@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -89,17 +90,42 @@ func Spot(item, block int) int { return item*maxBlocks + block }
 
 // TextAt returns the text at a spot, or "" if the record has none there.
 func (r *Record) TextAt(spot int) string {
-	if r.Kind == Unknown && r.Prepare() != nil {
+	item := r.itemAt(spot)
+	switch {
+	case item == nil:
 		return ""
-	}
-	item, retained := &r.Payload.Item, r.Payload.Retained()
-	switch n := spot / maxBlocks; {
-	case n > len(retained):
-		return ""
-	case n > 0:
-		item = &retained[n-1]
-	case r.Kind == Compacted:
+	case r.Kind == Compacted && spot < maxBlocks:
 		return r.Payload.Message.Text()
 	}
 	return item.Text(min(spot%maxBlocks, item.Blocks()-1))
+}
+
+// Extras returns what TextAt leaves out.
+func (r *Record) Extras(_ jsonl.Raw, spot int) (extras events.Extras) {
+	item := r.itemAt(spot)
+	if item == nil {
+		return extras
+	}
+	extras.Media = append(conversation.Media(item.Content), conversation.Media(item.Output)...)
+	switch {
+	case item.Kind != events.Result:
+	case item.Outcome != Succeeded:
+		extras.Ending = events.Failed
+	case claimsSuccess(Text(item.Output)):
+		extras.Ending = events.Succeeded
+	}
+	return extras
+}
+
+func (r *Record) itemAt(spot int) *Item {
+	if r.Kind == Unknown && r.Prepare() != nil {
+		return nil
+	}
+	switch n, retained := spot/maxBlocks, r.Payload.Retained(); {
+	case n > len(retained):
+		return nil
+	case n > 0:
+		return &retained[n-1]
+	}
+	return &r.Payload.Item
 }

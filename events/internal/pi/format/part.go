@@ -2,9 +2,11 @@ package format
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/jsonl"
 )
 
@@ -83,6 +85,28 @@ func (r *Row) Text(part int) string {
 		return block.Thinking.Text() + "\n" + signature
 	}
 	return block.Text.Text() + block.Thinking.Text() + string(block.Arguments)
+}
+
+// Extras returns what Text leaves out. The line is the row as logged, which a Block has too few fields for.
+func (r *Row) Extras(line jsonl.Raw, _ int) (extras events.Extras) {
+	kind := r.Kind()
+	if kind == Answer || kind == Mirror {
+		return extras
+	}
+	type holder struct {
+		Content jsonl.Raw `json:"content"`
+	}
+	var row struct {
+		holder
+		Message     holder `json:"message"`
+		Replacement holder `json:"replacement"`
+	}
+	_ = line.Decode(&row) // It has been decoded once.
+	extras.Media = slices.Concat(conversation.Media(row.Content), conversation.Media(row.Message.Content), conversation.Media(row.Replacement.Content))
+	if kind == Result {
+		extras.Ending = events.EndingOf(r.Message.IsError)
+	}
+	return extras
 }
 
 // fileLists is what pi adds to every summary by itself.

@@ -55,7 +55,7 @@ func (h *history) side(loaded stage.Loaded) *conversation.Side {
 	for i, item := range loaded.Context {
 		piece, marks := &side.Context[i], len(item.IDs())
 		if marks > 0 && found[0] != nil {
-			piece.ID, piece.Failed, turn = found[0].id, found[0].Failed, found[0].turn
+			piece.ID, piece.Ended, turn = found[0].id, events.EndingOf(found[0].Failed), found[0].turn
 		}
 		piece.Turn, found = turn, found[marks:]
 	}

@@ -41,7 +41,7 @@ func blockItem(role string, block part) Item {
 	case "tool_use":
 		return Item{Kind: events.Call, Call: block.ID, Name: block.Name, Text: Canonical(block.Input)}
 	case "tool_result":
-		return Item{Kind: events.Result, Call: block.ToolUseID, Text: block.Content.words()}
+		return Item{Kind: events.Result, Call: block.ToolUseID, Text: block.Content.words(), Ending: events.EndingOf(string(block.IsError) == "true")}
 	case "thinking", "redacted_thinking":
 		return Item{Kind: events.Reasoning, Text: reasoning(block.Thinking, block.Signature+block.Data)}
 	}

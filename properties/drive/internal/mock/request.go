@@ -74,6 +74,8 @@ type Item struct {
 	Call, Name string
 	// MadeUp says that the host invented the item as it loaded the thread.
 	MadeUp bool
+	// Ending is what a result says of its call.
+	Ending events.Ending
 	// Updates says that an instruction is worded as a change to an earlier one.
 	Updates bool
 	// Failed and Means are those of a call as the model made it. A request does not show them.

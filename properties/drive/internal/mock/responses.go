@@ -3,6 +3,7 @@ package mock
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -55,7 +56,7 @@ func (in inputItem) items() []Item {
 	case in.Type == "reasoning":
 		return []Item{{Kind: events.Reasoning, Text: reasoning(in.Summary.words(), in.Encrypted)}}
 	case in.CallID != "" && strings.HasSuffix(in.Type, "_output"):
-		return []Item{{Kind: events.Result, Call: in.CallID, Text: in.Output.words()}}
+		return []Item{{Kind: events.Result, Call: in.CallID, Text: in.Output.words(), Ending: statedEnding(in.Output.words())}}
 	case in.CallID != "":
 		return []Item{{Kind: events.Call, Call: in.CallID, Name: in.Name, Text: Canonical([]byte(cmp.Or(in.Arguments.words(), in.Input.words())))}}
 	case in.Role == "assistant":
@@ -68,6 +69,18 @@ func (in inputItem) items() []Item {
 		return []Item{{Kind: kindOfRole(in.Role), Text: in.Content.words()}}
 	}
 	return nil
+}
+
+var exitCode = regexp.MustCompile(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)`)
+
+// statedEnding goes by the exit code in front of a command's output, since this API has no error flag.
+func statedEnding(result string) events.Ending {
+	report, _, _ := strings.Cut(result, "\nOutput:")
+	match := exitCode.FindStringSubmatch(report)
+	if match == nil {
+		return ""
+	}
+	return events.EndingOf(match[1] != "0")
 }
 
 func (a responses) write(w http.ResponseWriter, request Request, sent parsed) error {

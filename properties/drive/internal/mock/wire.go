@@ -33,9 +33,11 @@ type part struct {
 	Input     jsontext.Value `json:"input"`
 	ToolUseID string         `json:"tool_use_id"`
 	Content   content        `json:"content"`
+	IsError   jsontext.Value `json:"is_error"`
 
 	Source   jsontext.Value `json:"source"`
 	ImageURL string         `json:"image_url"`
+	FileData string         `json:"file_data"`
 }
 
 // words returns the part's text, or a stand-in that changes whenever its data does.
@@ -45,8 +47,8 @@ func (p part) words() string {
 		return fmt.Sprintf("[%s %x]", what, digest[:4])
 	}
 	switch {
-	case p.Source != nil || p.ImageURL != "":
-		return standIn("image", Canonical(p.Source)+p.ImageURL)
+	case p.Source != nil || p.ImageURL+p.FileData != "":
+		return standIn("image", Canonical(p.Source)+p.ImageURL+p.FileData)
 	case p.Encrypted != "":
 		return standIn("encrypted", p.Encrypted)
 	}

@@ -111,7 +111,9 @@ func (l Loaded) Side() *conversation.Side {
 		if item.Kind == events.Call {
 			tools[item.Call] = item.Name
 		}
-		side.Context = append(side.Context, conversation.Piece{Kind: item.Kind, Text: item.Text, Call: item.Call, Name: tools[item.Call], MadeUp: item.MadeUp})
+		side.Context = append(side.Context, conversation.Piece{
+			Kind: item.Kind, Text: item.Text, Call: item.Call, Name: tools[item.Call], MadeUp: item.MadeUp, Extras: &events.Extras{Ending: item.Ending},
+		})
 	}
 	return side
 }
