@@ -17,7 +17,7 @@ import (
 // faults of their own, and a trimmer's gate must not fail on them.
 func (r *run) blameTrimmer(found []checker.Finding) (blamed []checker.Finding, err error) {
 	trimmed := slices.ContainsFunc(r.Steps, func(step session.Step) bool { return step.Trim != nil })
-	var control *run
+	var byItself map[string]int
 	for _, f := range found {
 		r.broken[f.Rule]++
 		last := f.Evidence[len(f.Evidence)-1]
@@ -30,12 +30,12 @@ func (r *run) blameTrimmer(found []checker.Finding) (blamed []checker.Finding, e
 			r.noteHostFault(f.Rule)
 			continue
 		default:
-			if control == nil {
-				if control, err = r.withoutTrims(); err != nil {
+			if byItself == nil {
+				if byItself, err = r.withoutTrims(); err != nil {
 					return nil, err
 				}
 			}
-			if control.broken[f.Rule] >= r.broken[f.Rule] {
+			if byItself[f.Rule] >= r.broken[f.Rule] {
 				r.noteHostFault(f.Rule)
 				continue
 			}
@@ -53,11 +53,13 @@ func (r *run) noteHostFault(rule string) {
 	}
 }
 
-// withoutTrims takes the run's steps again, with only the restart that goes with each trim.
-func (r *run) withoutTrims() (control *run, err error) {
+// withoutTrims takes the run's steps again, with only the restart that goes with each trim,
+// and counts the findings of each rule.
+func (r *run) withoutTrims() (broken map[string]int, err error) {
 	setup := *r.driver.setup
 	setup.Actions = append(slices.Clone(setup.Actions), "restart")
-	if control, err = r.driver.startWith(r.ctx, &setup); err != nil {
+	control, err := r.driver.startWith(r.ctx, &setup)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, control.Session.Close()) }()
@@ -77,7 +79,7 @@ func (r *run) withoutTrims() (control *run, err error) {
 	for _, f := range found {
 		control.broken[f.Rule]++
 	}
-	return control, err
+	return control.broken, err
 }
 
 // trimTally adds up what the trim command did in all runs.
