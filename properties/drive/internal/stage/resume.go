@@ -71,16 +71,32 @@ func (l Loader) ask(ctx context.Context, s *Stage, target agent.Target) (*mock.R
 		ending, err = client.Wait(asked)
 	}
 	requests := s.Model.Requests()
-	turn := slices.IndexFunc(requests, func(r mock.Request) bool { return r.Kind == mock.Turn })
+	turn := openingRequest(requests)
 	switch {
 	case turn >= 0 && slices.ContainsFunc(requests[:turn], func(r mock.Request) bool { return r.Kind == mock.Compaction }):
 		return nil, client.Process().Errorf("compacted the thread before its first turn, so the request does not show what was loaded")
 	case turn >= 0:
 		return &requests[turn], nil
 	case err == nil:
-		err = &agent.Refusal{Message: "the first turn ends without a request: " + ending.Problem}
+		err = &agent.Refusal{Message: strings.TrimSuffix("the first turn ends without a request: "+ending.Problem, ": ")}
 	}
 	return nil, err
+}
+
+// openingRequest returns the place of the request that the question caused, or -1. Claude Code may resume with the system
+// prompt that the log stores, and the mock then takes it for an aside. Of those, it is the longest that ends in the question.
+func openingRequest(requests []mock.Request) int {
+	found := -1
+	for i, r := range requests {
+		if r.Kind == mock.Turn {
+			return i
+		}
+		asks := slices.ContainsFunc(r.Context, func(item mock.Item) bool { return item.Kind == events.Prompt && strings.HasSuffix(item.Text, question) })
+		if r.Kind == mock.Aside && asks && (found < 0 || len(r.Context) > len(requests[found].Context)) {
+			found = i
+		}
+	}
+	return found
 }
 
 // Before returns what the first request after a load holds, without the prompt that caused it and what came with that.
