@@ -116,11 +116,14 @@ func (h *history) inherit(parent *history) {
 		}
 		return all
 	}
-	var undone []*entry
 	for _, original := range parent.entries {
-		e, i := new(*original), original.index
+		e := new(*original)
 		copies[original], e.sources, e.replaces, e.index = e, copyAll(e.sources), copyAll(e.replaces), 0
 		h.add(e)
+	}
+	var undone []*entry
+	for _, original := range parent.inOrderSent() {
+		e, i := copies[original], original.index
 		switch {
 		case i != 0 && e.standsIn():
 			h.reserve(e)
@@ -135,4 +138,16 @@ func (h *history) inherit(parent *history) {
 	}
 	h.Undo(indexes(undone), events.Event{})
 	h.show(newSight("the thread that was copied", copyAll(parent.context())))
+}
+
+// inOrderSent returns all entries, with those in the context in the order that they have there.
+// A copy that had to move one afterwards would seem to bring it back, if it was undone.
+func (h *history) inOrderSent() []*entry {
+	ordered, context := slices.Clone(h.entries), h.context()
+	for i, e := range ordered {
+		if h.Has(e.index) {
+			ordered[i], context = context[0], context[1:]
+		}
+	}
+	return ordered
 }

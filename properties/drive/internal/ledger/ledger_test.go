@@ -200,6 +200,18 @@ func TestRequestsBreakTheRulesThatTheyShould(t *testing.T) {
 			t.Undone(1)
 			ask(t, 4, "")
 		}, []string{lost, "p1", partial, "r1", lost, "p2"}},
+		{"a fork right after the undo of parallel calls", func(t *Thread) {
+			t.Prompted("p3", mock.PromptText("p3"), "turn-p3")
+			calling := request(mock.Turn, both+" p3", "c1")
+			calling.Answer.Calls = append(calling.Answer.Calls, mock.Call{ID: "c2", Name: "read"})
+			t.Observe(calling)
+			t.Observe(request(mock.Turn, both+" p3 c1 c2 c1-result c2-result", "r3"))
+			t.Ended(true, "")
+			t.Undone(1)
+			fork := Start("fork", "", "", t.sink)
+			fork.Inherit(t)
+			ask(fork, 4, both)
+		}, nil},
 		{"half a tool pair", func(t *Thread) {
 			t.Prompted("p3", mock.PromptText("p3"), "turn-p3")
 			t.Observe(request(mock.Turn, both+" p3", "c1"))
