@@ -118,7 +118,7 @@ func (h *history) find(marks []string, prefer preference) []*entry {
 	chosen := map[string][]*entry{}
 	for mark, count := range counts {
 		twins := slices.SortedFunc(slices.Values(h.byMark[mark]), func(a, b *entry) int {
-			return cmp.Or(cmp.Compare(h.surprise(a), h.surprise(b)), int(prefer)*place(a, b))
+			return cmp.Or(cmp.Compare(h.surprise(a, prefer), h.surprise(b, prefer)), int(prefer)*place(a, b))
 		})
 		chosen[mark] = slices.SortedFunc(slices.Values(twins[:min(count, len(twins))]), place)
 	}
@@ -132,8 +132,11 @@ func (h *history) find(marks []string, prefer preference) []*entry {
 }
 
 // surprise ranks an entry by how wrong it would be for the model to get it.
-func (h *history) surprise(e *entry) int {
+func (h *history) surprise(e *entry, prefer preference) int {
 	switch {
+	case prefer == earliestFirst && !h.Undone(e.index) && slices.Contains(h.entries[len(h.entries)-1].sources, e):
+		// The second request of a compaction is about what the first left.
+		return 1
 	case e.index == 0 || h.Has(e.index) && !h.Undone(e.index):
 		return 0
 	case !h.Undone(e.index):

@@ -148,6 +148,12 @@ func TestRequestsBreakTheRulesThatTheyShould(t *testing.T) {
 			t.Undone(1)
 			ask(t, 4, both)
 		}, nil},
+		{"each part of a compaction takes one of two like prompts", func(t *Thread) {
+			repeatLast(t)
+			compact(t, both, "s1")
+			compact(t, "p2", "s2")
+			ask(t, 4, "s1 s2 r3")
+		}, nil},
 		{"one of two like prompts is lost", func(t *Thread) {
 			repeatLast(t)
 			ask(t, 4, both+" r3")
