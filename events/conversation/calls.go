@@ -92,7 +92,7 @@ func (c *Conversation) ReportUnpaired(list []Index, cause Cause) {
 			continue
 		}
 		c.out.event = events.Event{
-			Kind: events.ToolUnpaired, ID: item.Call, Name: item.Name,
+			Kind: events.ToolUnpaired, ID: item.Call, Call: item.Call, Name: item.Name,
 			Reason: cause.Reason, Detail: cause.Detail, File: cause.File, Line: cause.Line,
 		}
 		c.out.finish(&cause, Unpaired, i)

@@ -3,11 +3,9 @@ package conversation
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
@@ -67,15 +65,12 @@ func Media(list jsonl.Raw) (media []string) {
 		if sort == "" || strings.HasSuffix(sort, "text") || sort == "tool_result" {
 			continue
 		}
-		fields := map[string]jsontext.Value{}
-		for name, value := range block {
-			if name != "cache_control" && value.Kind() != 'n' {
-				fields[name] = jsontext.Value(value)
+		var content []byte
+		for _, name := range slices.Sorted(maps.Keys(block)) {
+			if name != "cache_control" && block[name].Kind() != 'n' {
+				content = fmt.Appendf(content, "%q%s", name, block[name].Canonical())
 			}
 		}
-		lenient := json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-		content, _ := json.Marshal(fields, lenient) // They were read as JSON.
-		_ = (*jsontext.Value)(&content).Canonicalize(lenient)
 		media = append(media, Medium(strings.TrimPrefix(sort, "input_"), content))
 	}
 	return media

@@ -72,6 +72,7 @@ func (f *Follower) Side() Side {
 // knows keeps its id and its place in the log. The detail explains each difference.
 func (f *Follower) Correct(sent []Piece, detail string) {
 	predicted, actual := f.Side(), Side{Context: sent}
+	unmarkStored(sent, predicted.Context)
 	known, absent := map[*Piece]*Piece{}, indexPieces(predicted.Absent)
 	for _, d := range Compare(&predicted, &actual).Items {
 		if d.Outcome != Dropped {
@@ -102,5 +103,23 @@ func (f *Follower) Correct(sent []Piece, detail string) {
 		}
 		e.text, e.extras = entryText{}, piece.Extras
 		f.Apply(&event)
+	}
+}
+
+// unmarkStored clears MadeUp on the results that the log holds. A host may store one that it once
+// made up, and a request does not show the difference.
+func unmarkStored(sent, predicted []Piece) {
+	stored := map[string]bool{}
+	for _, p := range predicted {
+		if p.Kind == events.Result && !p.MadeUp {
+			p.Measure()
+			stored[p.Call+" "+p.Digest] = true
+		}
+	}
+	for i := range sent {
+		if p := &sent[i]; p.Kind == events.Result && p.MadeUp {
+			p.Measure()
+			p.MadeUp = !stored[p.Call+" "+p.Digest]
+		}
 	}
 }

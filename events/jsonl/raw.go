@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -24,6 +25,13 @@ func (r *Raw) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // Kind returns the JSON kind of the value, or 0 if it is absent.
 func (r Raw) Kind() jsontext.Kind { return jsontext.Value(r).Kind() }
+
+// Canonical returns the value in the one spelling of its meaning, or as it stands if it is not JSON.
+func (r Raw) Canonical() string {
+	value := jsontext.Value(strings.ToValidUTF8(string(r), "\uFFFD"))
+	_ = value.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.AllowInvalidUTF8(true))
+	return string(value)
+}
 
 // Decode unmarshals the value into target.
 func (r Raw) Decode(target any) error {

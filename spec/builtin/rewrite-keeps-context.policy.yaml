@@ -43,7 +43,7 @@ rules:
         evidence: []
         label: dropped
         message: ${what} ${event.name == ""?quoted.found:""} ${outcome}
-      - invariant: touched && event.reason == "failure-hidden" implies false
+      - invariant: event.reason == "failure-hidden" && event.kind == "rewrite.changed" && !undone implies false
         evidence: [found]
         label: after
         message: ${what} was a failure, and is sent as a success

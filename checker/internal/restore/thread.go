@@ -49,7 +49,7 @@ func (t *Thread) note(event *events.Event, cursor string) {
 	case events.WriteFailed:
 		t.findings.failedWrites = append(t.findings.failedWrites, *event)
 	case events.ToolUnpaired:
-		t.unpaired = append(t.unpaired, event.ID)
+		t.unpaired = append(t.unpaired, cmp.Or(event.Call, event.ID))
 	case events.ToolResult:
 		t.noteResult(event)
 	case events.CursorChecked:

@@ -125,7 +125,7 @@ func (b *Block) Words() string {
 	case Is(b.Type, "tool_use"):
 		return strings.ToValidUTF8(string(b.Input), "\uFFFD")
 	case Is(b.Type, "tool_result") && b.Content.Kind() == '{':
-		return strings.ToValidUTF8(string(b.Content), "\uFFFD")
+		return b.Content.Canonical()
 	case Is(b.Type, "tool_result"):
 		return plainText(b.Content)
 	case isAny(b.Type, "thinking", "redacted_thinking"):

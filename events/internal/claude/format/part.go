@@ -3,8 +3,6 @@ package format
 import (
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/jsonl"
 )
@@ -89,9 +87,7 @@ func (r *Record) PartText(block int) string {
 		return ""
 	case block != WholeRow && Is(blocks[block].Type, "tool_use"):
 		// The model gets the arguments as values, so their spacing and order in the file do not count.
-		arguments := jsontext.Value(blocks[block].Words())
-		_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.AllowInvalidUTF8(true)) // On failure they stay as logged.
-		return string(arguments)
+		return blocks[block].Input.Canonical()
 	case block != WholeRow:
 		return blocks[block].Words()
 	}

@@ -80,6 +80,8 @@ func (i *Item) Text(block int) string {
 		return Text(i.Summary) + "\n" + i.Encrypted.Text()
 	case i.Parts != nil:
 		return strings.Join(textsOf(i.Parts), "\n")
+	case i.Action.Kind() == '{':
+		return i.Action.Canonical()
 	}
 	return Text(i.body())
 }

@@ -84,7 +84,8 @@ func (r *Row) Text(part int) string {
 		// An API may refuse reasoning whose signature has changed.
 		return block.Thinking.Text() + "\n" + signature
 	}
-	return block.Text.Text() + block.Thinking.Text() + string(block.Arguments)
+	// The model gets the arguments as values, so their spacing and order in the file do not count.
+	return block.Text.Text() + block.Thinking.Text() + block.Arguments.Canonical()
 }
 
 // Extras returns what Text leaves out. The line is the row as logged, which a Block has too few fields for.

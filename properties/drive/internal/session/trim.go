@@ -170,7 +170,7 @@ func (s *Session) unpairedCalls(thread string) (calls []string) {
 	for event, err := range checker.ReadLogs(paths, checker.ReadOptions{Thread: thread}) {
 		// What cannot be read is left to the real agent to judge.
 		if err == nil && event.Kind == events.ToolUnpaired {
-			calls = append(calls, event.ID)
+			calls = append(calls, event.Call)
 		}
 	}
 	return calls
