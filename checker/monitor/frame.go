@@ -75,6 +75,9 @@ func (f *frame) fetch() {
 
 // field returns a field of the event.
 func (f *frame) field(in *input) ref.Val {
+	if in.blindToResults && f.event.Kind == events.ToolResult && f.thread.hosted {
+		return in.Field(&events.Event{})
+	}
 	if in.FromText {
 		f.fetch()
 	}
@@ -137,6 +140,11 @@ func (m *Monitor) update(u *update) {
 	unchanged := value.Equal(u.fact.valueIn(r.previous)) == types.True
 	// An `until` that finds nothing to clear still explains why the fact is false.
 	if unchanged && (from || r.previous.cause != nil || !u.fact.cited) {
+		return
+	}
+	if !from && !u.fact.cited && !u.fact.Shared && m.state.forget(&m.thread.own, u.fact.index, r.key) {
+		r.current, r.changed = cell{}, true
+		m.explainRegister(u.fact, r)
 		return
 	}
 	r.current, r.changed = cell{cause: m.mark()}, !unchanged

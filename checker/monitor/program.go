@@ -52,6 +52,8 @@ type input struct {
 	policy.Input
 	name string
 	fact *fact
+	// blindToResults is set for a field of the text, in a file that does not name tool.result.
+	blindToResults bool
 }
 
 type fact struct {
@@ -128,7 +130,8 @@ func (l *linker) check(owner *policy.Policy, source *policy.Check) *check {
 	for _, value := range source.Message.Values {
 		c.message[value] = l.formula(owner, value)
 		for _, in := range c.message[value].inputs {
-			if in.View == policy.Quoted || in.View == policy.Line {
+			// A built-in message quotes only a register that is set, or was until this event.
+			if (in.View == policy.Quoted || in.View == policy.Line) && !owner.Builtin {
 				in.fact.cited = true
 			}
 		}
@@ -158,6 +161,7 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 	f := &formula{Expr: source}
 	for _, name := range source.Reads {
 		in := input{Input: owner.Inputs[name], name: name}
+		in.blindToResults = in.FromText && !owner.NamesResults
 		if in.Fact != nil {
 			in.fact = l.fact(owner, in.Fact)
 			f.showsText = f.showsText || in.fact.showsText()
@@ -210,6 +214,8 @@ func (f *fact) definition() string {
 	for _, in := range inputsOf(f.formulas()...) {
 		if in.fact != nil {
 			fmt.Fprintf(&text, " #%d", in.fact.index)
+		} else if in.blindToResults {
+			text.WriteString(" blind")
 		} else if in.Constant != nil {
 			fmt.Fprintf(&text, " %s %s", in.Constant.Type().TypeName(), expr.Format(in.Constant))
 		}

@@ -36,6 +36,8 @@ type thread struct {
 	unseen []events.Kind
 	// lacking is the kindMask of unseen.
 	lacking uint64
+	// hosted is set for a thread that a reader made from a host's log.
+	hosted bool
 	// overheard is set for a thread that is judged elsewhere.
 	overheard bool
 	// doubts is nil until there is a field to watch.
@@ -62,6 +64,16 @@ func (s *State) write(m *memory, index int, key string, c cell) error {
 	}
 	s.journal.keepCell(m, index, key)
 	return m.registers.ensure(index).put(key, c, nil)
+}
+
+// forget clears a cell by dropping its key, if it can, so that a register of open calls stays small.
+func (s *State) forget(m *memory, index int, key string) bool {
+	r := m.registers.find(index)
+	if s.journal != nil || key == r.firstKey || r.others.archived != nil {
+		return false
+	}
+	delete(r.others.cells, key)
+	return true
 }
 
 // change returns the obligations of a check, for a change to one key or to their list as a whole.
@@ -120,7 +132,7 @@ func (s *State) shared(t *thread, event *events.Event) *memory {
 func (s *State) Clone() *State {
 	clone := &State{threads: make(map[string]*thread, len(s.threads)), tasks: maps.Clone(s.tasks), events: s.events}
 	for name, t := range s.threads {
-		clone.threads[name] = &thread{name: name, own: *t.own.clone(), task: t.task, unseen: t.unseen, lacking: t.lacking, doubts: t.doubts.clone()}
+		clone.threads[name] = &thread{name: name, own: *t.own.clone(), task: t.task, unseen: t.unseen, lacking: t.lacking, hosted: t.hosted, doubts: t.doubts.clone()}
 	}
 	for name, shared := range s.tasks {
 		clone.tasks[name] = shared.clone()

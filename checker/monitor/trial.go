@@ -32,7 +32,9 @@ func (j *journal) keepThread(s *State, name, task string) {
 	s.packer.unpack(&t.own)
 	past := *t
 	t.doubts = t.doubts.clone()
-	*j = append(*j, func() { t.task, t.unseen, t.lacking, t.doubts = past.task, past.unseen, past.lacking, past.doubts })
+	*j = append(*j, func() {
+		t.task, t.unseen, t.lacking, t.hosted, t.doubts = past.task, past.unseen, past.lacking, past.hosted, past.doubts
+	})
 	// A thread takes what it has gathered to its first task, which changes both as a whole.
 	if t.task == "" && task != "" {
 		t.own = *t.own.clone()

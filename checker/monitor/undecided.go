@@ -13,7 +13,8 @@ import (
 // start takes what a thread's first event says of its logs.
 func (t *thread) start(event *events.Event, p *Program) {
 	t.unseen, t.lacking = slices.Clone(event.Unseen), kindMask(event.Unseen)
-	if t.doubts == nil && p.watchesFields && event.Attrs["host"] != nil {
+	t.hosted = t.hosted || event.Attrs["host"] != nil
+	if t.doubts == nil && p.watchesFields && t.hosted {
 		t.doubts = newDoubts(true)
 	}
 }

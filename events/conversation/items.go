@@ -102,9 +102,15 @@ func (t *Items) ID(i Index) string {
 	case i == 0 || r.id != 0:
 		return t.words.at(r.id)
 	case r.madeUp:
-		return "made-up-" + strconv.Itoa(int(r.number))
+		return numbered("made-up", r.number)
 	}
-	return string(kinds[r.kind]) + "-" + strconv.Itoa(int(r.number))
+	return numbered(string(kinds[r.kind]), r.number)
+}
+
+// numbered joins a name and a number with one allocation, since every event of an item needs its id.
+func numbered(name string, number int32) string {
+	var space [32]byte
+	return string(strconv.AppendInt(append(append(space[:0], name...), '-'), int64(number), 10))
 }
 
 // Prompts returns the prompts among some items.

@@ -42,6 +42,7 @@ func (p *Policy) KindsNamed(e *expr.Expr) []events.Kind {
 
 // request lets events of these kinds reach the file.
 func (p *parser) request(kinds ...events.Kind) {
+	p.policy.NamesResults = p.policy.NamesResults || slices.Contains(kinds, events.ToolResult)
 	p.policy.Unnamed = slices.DeleteFunc(p.policy.Unnamed, func(kind events.Kind) bool { return slices.Contains(kinds, kind) })
 }
 

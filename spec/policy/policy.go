@@ -21,6 +21,8 @@ type Policy struct {
 	Kinds []events.Kind
 	// Unnamed are the kinds that do not reach the file, since it does not ask for them.
 	Unnamed []events.Kind
+	// NamesResults is set if the file names tool.result. Only then does it see the text that a host's log gives one.
+	NamesResults bool
 	// Shared is set if the threads of a task share the file's obligations.
 	Shared bool
 	// Builtin is set for a file that comes with reentry.
