@@ -79,7 +79,7 @@ func (d *driver) addSearch(result explore.Result[*run], actions []string) {
 		switch {
 		case failure.Confirmed:
 			d.addFinding(f, "found in run %d, shrunk, and confirmed by one more run", failure.FoundIn)
-		case !failure.Minimal:
+		case !failure.Minimal || result.Stopped:
 			d.addFinding(f, "found in run %d; the search ended before it was fully shrunk and confirmed", failure.FoundIn)
 		default:
 			d.report.Doubt("%s was broken once, but not when the same steps ran again (%s): %s", f.Rule, list(f.actions()), f.Message)

@@ -44,12 +44,19 @@ func (r *Resumer) Resume(stored checker.Stored) (resumed checker.Resumed, err er
 	if r.unusable != nil {
 		return resumed, r.unusable
 	}
+	// A subagent of Claude Code has no id that a resume takes. Codex says so of one when it is asked.
+	if strings.Contains(stored.Thread, "/agent-") {
+		return checker.Resumed{Subagent: true}, nil
+	}
 	thread, err := readThread(stored)
 	if err != nil {
 		return resumed, err
 	}
 	loader := stage.Loader{Adapter: r.setup.Adapter, Bin: r.setup.Build.Bin, Options: stage.Options{Patience: r.agent.Patience}}
 	loaded, err := loader.Load(r.ctx, thread, stored.Cursor)
+	if strings.Contains(loaded.Refusal, "resume the parent first") {
+		return checker.Resumed{Subagent: true}, err
+	}
 	resumed = checker.Resumed{Refusal: loaded.Refusal, Version: r.setup.Build.Version, ResendsInstructions: loaded.ResendsInstructions}
 	for _, piece := range loaded.Side().Context {
 		resumed.Context = append(resumed.Context, checker.ContextItem{

@@ -54,3 +54,14 @@ func TestOnlyTheLogsThatAThreadStartsInAreCopied(t *testing.T) {
 		t.Errorf("got %q", thread.Logs)
 	}
 }
+
+func TestASubagentKeepsThePredictedContext(t *testing.T) {
+	resumer := NewResumer(t.Context(), "sound", time.Minute)
+	resumer.agent.Host = "claude" // As if it had been set up, since no program may be needed.
+	logs := "../../corpus/claude/2.1.358-fork-subagent/a1256a26-214a-4565-ab87-842a5adbacc7/subagents"
+	report := must(checker.Restore([]string{logs}, checker.RestoreOptions{Agent: resumer}))
+	warned := slices.ContainsFunc(report.Warnings, func(p checker.Problem) bool { return strings.Contains(p.Message, "loader's prediction") })
+	if len(report.Threads) != 1 || len(report.Threads[0].Context) == 0 || !warned {
+		t.Errorf("got %+v", report)
+	}
+}

@@ -63,6 +63,7 @@ var mistakes = []struct{ design, message, hint string }{
 	{beside(`sometimes: {deadlock: true}`), `2:13: the design already has a rule "deadlock"`, ``},
 	{beside(`rules: [{id: r, invariant: event.ok}]`), `2:28: a design reads its state, not events`, `use:`},
 	{beside(`rules: [{id: r, invariant: true implys true}]`), `2:33: unknown keyword "implys"`, `did you mean "implies"?`},
+	{beside(`rules: [{id: r, invariant: true implies eventualy (true)}]`), `2:41: unknown keyword "eventualy"`, `did you mean "eventually"?`},
 	{beside(`rules: [{id: r, invariant: true implies eventualy true}]`), `2:41: unknown keyword "eventualy"`, `did you mean "eventually"?`},
 	{beside("state: {l: [1]}\nrules: [{id: r, each: {i: l}, invariant: i > 0}]"), `3:23: the each of a rule cannot read the state`, ``},
 	{beside(`tests: [{expect: [deadlok]}]`), `2:19: unknown rule "deadlok"`, `did you mean "deadlock"?`},

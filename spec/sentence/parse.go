@@ -133,9 +133,9 @@ func endsOperand(token string) bool {
 	return token != "" && token != "in" && !strings.ContainsAny(token[len(token)-1:], "=<>!&|([{,?:+-*/%")
 }
 
-// startsOperand reports whether a token cannot follow a name. A bracket can, in a call or an index.
+// startsOperand reports whether a token cannot follow the name of a fact. A square bracket can, as its key.
 func startsOperand(token string) bool {
-	if token == "!" {
+	if token == "!" || token == "(" {
 		return true
 	}
 	isKeyword := token == "in" || token == leadsTo || token == within || slices.Contains(keywords, token)

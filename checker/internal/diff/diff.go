@@ -144,7 +144,7 @@ func (s *side) ask(options restore.Options, pairs []*pair) (problems []verdict.P
 		if !paired[t] {
 			continue
 		}
-		err := t.Ask(options, s.inputs.Files)
+		err := t.Ask(options, s.inputs.Files, s.report)
 		if err != nil {
 			problems = append(problems, verdict.Problem{Message: fmt.Sprintf("%s: %v", s.path, err)})
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/logfile"
@@ -36,14 +37,16 @@ type Resumed struct {
 	Context []ContextItem
 	// Refusal, if set, says why the host did not load the thread.
 	Refusal string
+	// Subagent says that the thread is one which the host resumes only through its parent. The loader's answer stands.
+	Subagent bool
 	// ResendsInstructions says that the host added its instructions afresh. They are not in Context.
 	ResendsInstructions bool
 	// Version is the release that ran.
 	Version string
 }
 
-// Ask puts the answer of the options' agent, if there is one, in place of the loader's.
-func (t *Thread) Ask(options Options, files []*logfile.File) error {
+// Ask puts the answer of the options' agent, if there is one, in place of the loader's. The report gets any warning.
+func (t *Thread) Ask(options Options, files []*logfile.File, report *Report) error {
 	if options.Agent == nil {
 		return nil
 	}
@@ -54,6 +57,12 @@ func (t *Thread) Ask(options Options, files []*logfile.File) error {
 	resumed, err := options.Agent.Resume(stored)
 	if err != nil {
 		return fmt.Errorf("thread %s: %w", t.Name, err)
+	}
+	if resumed.Subagent {
+		report.Warnings = append(report.Warnings, verdict.Problem{
+			File: t.File, Message: "the agent cannot resume a subagent by itself, so this thread's context is the loader's prediction",
+		})
+		return nil
 	}
 	t.version, t.findings.refusals, t.findings.baseMissing = cmp.Or(resumed.Version, t.version), nil, false
 	if resumed.Refusal != "" {

@@ -63,7 +63,7 @@ func Read(inputs *logs.Inputs, options Options, take func(*Thread)) (*Report, er
 			continue
 		}
 		for _, t := range readUnit(unit, options, report) {
-			failure := t.Ask(options, inputs.Files)
+			failure := t.Ask(options, inputs.Files, report)
 			if failure != nil {
 				report.Errors = append(report.Errors, verdict.Problems(failure)...)
 				continue

@@ -154,7 +154,7 @@ func (b Brief) coverageLine() []string {
 	parts := []string{phrase.Number(len(triggered)) + " of " + phrase.Count(len(b.Rules), "rule")}
 	switch {
 	case len(triggered) == 0:
-		return []string{nothingChecked}
+		return []string{nothingChecked(b.Verdict, undecided)}
 	case b.Verdict == verdict.Pass && 4*len(triggered) <= len(b.Rules):
 		triggered[0] = "only " + parts[0] + ": " + triggered[0]
 		parts = triggered

@@ -80,7 +80,7 @@ func Asides(r *verdict.Report) []Aside {
 	if r.Logs == nil || r.Logs.Events > 0 {
 		triggered, idle, undecided := RuleCoverage(r.Rules)
 		if len(triggered) == 0 && r.Logs != nil {
-			triggered = []string{nothingChecked}
+			triggered = []string{nothingChecked(r.Verdict, undecided)}
 		}
 		l.add("checked", triggered...)
 		l.add("never triggered", idle...)
@@ -96,7 +96,16 @@ func Asides(r *verdict.Report) []Aside {
 	return l
 }
 
-const nothingChecked = "nothing, since no event concerns a rule; --require RULE makes that exit 3"
+func nothingChecked(v verdict.Verdict, undecided []string) string {
+	text := "nothing, since no event concerns a rule"
+	if len(undecided) > 0 {
+		text += " that these logs can decide"
+	}
+	if v == verdict.Pass {
+		text += "; --require RULE makes that exit 3"
+	}
+	return text
+}
 
 func (l *asideList) addDoubts(r *verdict.Report) {
 	for _, doubt := range r.Doubts {

@@ -63,6 +63,10 @@ func (h adapter) Prepare(box *sandbox.Box, c agent.Config) (string, error) {
 
 var rolloutName = regexp.MustCompile(`^rollout-(\d{4})-(\d\d)-(\d\d)T`)
 
+// providerKey is where a log names its model provider. Codex refuses a thread whose provider is not
+// configured, so Adopt hides the key under another of the same length, which keeps byte offsets right.
+var providerKey = regexp.MustCompile(`"model_provider"(\s*:)`)
+
 // Adopt takes every log, since a thread may start with a part of any other.
 func (adapter) Adopt(_ *sandbox.Box, thread sandbox.Thread) (sandbox.Files, string) {
 	placed := sandbox.Files{}
@@ -80,7 +84,7 @@ func (adapter) Adopt(_ *sandbox.Box, thread sandbox.Thread) (sandbox.Files, stri
 		}
 		// A backup beside a log has no place among them.
 		if date := rolloutName.FindStringSubmatch(name); date != nil && sandbox.ThreadOf(name) != "" {
-			placed[path.Join(date[1], date[2], date[3], name)] = content
+			placed[path.Join(date[1], date[2], date[3], name)] = providerKey.ReplaceAll(content, []byte(`"unused_setting"$1`))
 		}
 	}
 	return placed, thread.ID

@@ -70,6 +70,13 @@ func (l Loader) ask(ctx context.Context, s *Stage, target agent.Target) (*mock.R
 	if err == nil {
 		ending, err = client.Wait(asked)
 	}
+	// A host may first take a turn of its own, as Claude Code does to tell of a background task that the restart ended.
+	if err == nil && ending.OK && openingRequest(s.Model.Requests()) < 0 {
+		_, err = client.Dequeued(asked)
+		if err == nil {
+			ending, err = client.Wait(asked)
+		}
+	}
 	requests := s.Model.Requests()
 	turn := openingRequest(requests)
 	switch {
