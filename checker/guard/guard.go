@@ -13,7 +13,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/reentry/reentry/checker/judge"
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/reentry/reentry/checker"
 	"github.com/reentry/reentry/checker/guard"
-	"github.com/reentry/reentry/checker/judge"
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/events/hook"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/builtin"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/internal/running"
-	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/hook"

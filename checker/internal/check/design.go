@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/checker/internal/conform"
-	"github.com/reentry/reentry/checker/judge"
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
 	"github.com/reentry/reentry/spec/design"

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/reentry/reentry/checker/internal/conform"
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/internal/remarks"
-	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"

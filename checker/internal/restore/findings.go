@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/reentry/reentry/checker/judge"
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/monitor"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/events"

@@ -3,8 +3,8 @@ package restore
 import (
 	"fmt"
 
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/internal/remarks"
-	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/logfile"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reentry/reentry/checker/internal/judge"
 	"github.com/reentry/reentry/checker/internal/search"
-	"github.com/reentry/reentry/checker/judge"
 	"github.com/reentry/reentry/checker/machine"
 	"github.com/reentry/reentry/checker/verdict"
 	"github.com/reentry/reentry/spec"
