@@ -42,23 +42,19 @@ func hookFor(event *events.Event, host string) *hook.Input {
 	return in
 }
 
-// replay plays a copy of a folder's logs backwards, and asks the guard at each call and
-// prompt: once as the log has just got it, and once as it has not. It skips the threads that a check faults.
-func replay(t *testing.T, source string) (hooks int) {
+// hookedActions returns the calls and prompts in a folder's logs that pass a hook, and the host
+// of each thread. It leaves out the threads that a check faults.
+func hookedActions(t *testing.T, folder string) (actions []events.Event, hosts map[string]string) {
 	t.Helper()
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS(source)); err != nil {
-		t.Fatal(err)
-	}
-	var actions []events.Event
-	hosts := map[string]string{}
+	hosts = map[string]string{}
 	report, err := checker.CheckLogs([]string{folder}, checker.Options{Policies: spec.Builtin(), Observe: func(e *events.Event, _ []checker.Change) {
-		if e.Kind == events.ThreadStarted {
+		switch {
+		case e.Kind == events.ThreadStarted:
 			hosts[e.Thread], _ = e.Attrs["host"].(string)
-		} else if e.Kind == events.ToolResult && e.Reason == "denied" {
+		case e.Kind == events.ToolResult && e.Reason == "denied":
 			// The log is healthy because a hook refused this call.
 			actions = slices.DeleteFunc(actions, func(call events.Event) bool { return call.Thread == e.Thread && call.ID == e.ID })
-		} else if (e.Kind == events.ToolCall || e.Kind == events.PromptRecorded) && e.Reason != "inherited" {
+		case (e.Kind == events.ToolCall || e.Kind == events.PromptRecorded) && e.Reason != "inherited":
 			actions = append(actions, *e)
 			actions[len(actions)-1].Measure()
 		}
@@ -66,16 +62,27 @@ func replay(t *testing.T, source string) (hooks int) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return slices.DeleteFunc(actions, func(action events.Event) bool {
+		faulty := slices.ContainsFunc(report.Findings, func(f checker.Finding) bool { return f.Thread == action.Thread && f.Severity != checker.Note })
+		// A subagent's prompt passes no hook.
+		errand := action.Kind == events.PromptRecorded && strings.Contains(action.Thread, "/")
+		return faulty || errand || hosts[action.Thread] == "pi" || filepath.Ext(action.File) != ".jsonl" || isTraffic(action.File)
+	}), hosts
+}
+
+// replay plays a copy of a folder's logs backwards, and asks the guard at each call and
+// prompt: once as the log has just got it, and once as it has not.
+func replay(t *testing.T, source string) (hooks int) {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS(source)); err != nil {
+		t.Fatal(err)
+	}
+	actions, hosts := hookedActions(t, folder)
 	g := newGuard(t, guard.Options{Block: true})
 	var file string
 	var ends []int
 	for _, action := range slices.Backward(actions) {
-		faulty := slices.ContainsFunc(report.Findings, func(f checker.Finding) bool { return f.Thread == action.Thread && f.Severity != checker.Note })
-		// A subagent's prompt passes no hook.
-		errand := action.Kind == events.PromptRecorded && strings.Contains(action.Thread, "/")
-		if faulty || errand || hosts[action.Thread] == "pi" || filepath.Ext(action.File) != ".jsonl" || isTraffic(action.File) {
-			continue
-		}
 		if action.File != file {
 			file, ends = action.File, lineEnds(t, action.File)
 		}

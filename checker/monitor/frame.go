@@ -100,7 +100,7 @@ func (f *frame) read(fact *fact) *reading {
 			r.current.value = f.shortcut(fact.plain, f.plan.shortcuts[fact.index])
 		}
 		if r.current.value == nil {
-			r.current.value, r.err = f.eval(fact.plain)
+			r.current.value, r.err = f.recall(fact.plain, &f.plan.memos[fact.index])
 		}
 		return r
 	}
@@ -127,7 +127,7 @@ func (m *Monitor) update(u *update) {
 	switch {
 	case !from || err != nil:
 	case u.fact.stored != nil:
-		value, err = m.eval(u.fact.stored)
+		value, err = m.recall(u.fact.stored, u.stored)
 	case u.fact.Count:
 		value = u.fact.valueIn(r.previous).(types.Int) + 1
 	default:
@@ -185,16 +185,39 @@ func (f *frame) evaluate(c *condition) bool {
 	if truth, ok := f.shortcut(c.formula, c.shortcuts).(types.Bool); ok {
 		return bool(truth)
 	}
-	if in := c.formula.inputs; c.formula.IsVariable() && in[0].fact != nil && in[0].View == policy.Current {
-		r := f.read(in[0].fact)
-		if truth, ok := in[0].fact.valueIn(r.current).(types.Bool); ok && r.err == nil {
-			return bool(truth)
-		}
+	value, err := f.recall(c.formula, c.memo)
+	if truth, ok := value.(types.Bool); ok {
+		return bool(truth)
 	}
-	f.running = c.formula
-	truth, err := c.formula.Holds(f)
+	if err == nil {
+		_, err = c.formula.Truth(value)
+	}
 	f.fail(err)
-	return truth
+	return false
+}
+
+// recall evaluates a formula, unless it is only a variable or its memo, which may be nil, has the result.
+func (f *frame) recall(formula *formula, known *memo) (value ref.Val, err error) {
+	outer := f.running
+	f.running = formula
+	hasRoom := false
+	if formula.IsVariable() {
+		value = f.resolve(&formula.inputs[0])
+	} else if known != nil {
+		value, hasRoom = known.find(f)
+	}
+	switch {
+	case value != nil && !types.IsError(value):
+	case hasRoom:
+		noted := trail{frame: f}
+		if value, err = formula.Eval(&noted); err == nil {
+			known.keep(noted.reads, value)
+		}
+	default:
+		value, err = formula.Eval(f)
+	}
+	f.running = outer
+	return value, err
 }
 
 func (f *frame) keyOf(formula *formula) string {
@@ -223,39 +246,43 @@ func (f *frame) fail(err error) {
 	}
 }
 
-func (f *frame) eval(formula *formula) (ref.Val, error) {
-	outer := f.running
-	f.running = formula
-	value, err := formula.Eval(f)
-	f.running = outer
-	return value, err
-}
+func (f *frame) eval(formula *formula) (ref.Val, error) { return f.recall(formula, nil) }
 
 // ResolveName gives cel-go a variable of the running formula.
 func (f *frame) ResolveName(name string) (any, bool) {
-	index := slices.Index(f.running.Reads, name)
-	if index < 0 {
-		return nil, false
+	if in := f.running.input(name); in != nil {
+		return f.resolve(in), true
 	}
-	in := &f.running.inputs[index]
+	return nil, false
+}
+
+// input returns the variable that has a name, or nil.
+func (f *formula) input(name string) *input {
+	if index := slices.Index(f.Reads, name); index >= 0 {
+		return &f.inputs[index]
+	}
+	return nil
+}
+
+func (f *frame) resolve(in *input) ref.Val {
 	switch {
 	case in.Field != nil:
-		return f.field(in), true
+		return f.field(in)
 	case in.ByKey:
-		return otherKeys{f, in}, true
+		return otherKeys{f, in}
 	case in.Constant != nil:
-		return in.Constant, true
+		return in.Constant
 	}
 	r := f.read(in.fact)
 	switch {
 	case r.err != nil:
-		return types.WrapErr(r.err), true
+		return types.WrapErr(r.err)
 	case in.View == policy.Current:
-		return in.fact.valueIn(r.current), true
+		return in.fact.valueIn(r.current)
 	case in.View == policy.Previous:
-		return in.fact.valueIn(r.previous), true
+		return in.fact.valueIn(r.previous)
 	}
-	return r.cite(in.View), true
+	return r.cite(in.View)
 }
 
 // Parent completes cel-go's Activation.

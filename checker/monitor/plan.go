@@ -24,13 +24,17 @@ type plan struct {
 	constants []ref.Val
 	// shortcuts holds, by index, those of the other plain facts.
 	shortcuts [][]shortcut
-	updates   []update
-	checks    []plannedCheck
+	// memos holds, by index, what the other plain facts gave.
+	memos   []memo
+	updates []update
+	checks  []plannedCheck
 }
 
 type update struct {
 	fact        *fact
 	from, until condition
+	// stored has the values that the register was given.
+	stored *memo
 }
 
 type plannedCheck struct {
@@ -43,6 +47,7 @@ type condition struct {
 	formula   *formula
 	truth     bool
 	shortcuts []shortcut
+	memo      *memo
 }
 
 func (c condition) never() bool  { return c.formula == nil && !c.truth }
@@ -87,6 +92,7 @@ func (p *plan) narrowed(reason string) *plan {
 func (p *Program) plan(kind events.Kind, reason string) *plan {
 	planner := planner{plan: &plan{kind: kind, reason: reason, constants: make([]ref.Val, len(p.facts))}, steady: make([]bool, len(p.facts))}
 	planner.plan.shortcuts = make([][]shortcut, len(p.facts))
+	planner.plan.memos = make([]memo, len(p.facts))
 	for _, f := range p.facts {
 		planner.addFact(f)
 	}
@@ -119,7 +125,7 @@ func (p *planner) addFact(f *fact) {
 		}
 		return
 	}
-	if u := (update{fact: f, from: p.condition(f.from), until: p.condition(f.until)}); !u.from.never() || !u.until.never() {
+	if u := (update{fact: f, from: p.condition(f.from), until: p.condition(f.until), stored: &memo{}}); !u.from.never() || !u.until.never() {
 		p.plan.updates = append(p.plan.updates, u)
 	} else {
 		p.steady[f.index] = f.key == nil && !f.Shared
@@ -133,7 +139,7 @@ func (p *planner) condition(f *formula) condition {
 	if truth, ok := p.fold(f, func(in input) ref.Val { return p.plan.constants[in.fact.index] }).(types.Bool); ok {
 		return condition{truth: bool(truth)}
 	}
-	return condition{formula: f, shortcuts: p.shortcutsOf(f)}
+	return condition{formula: f, shortcuts: p.shortcutsOf(f), memo: &memo{}}
 }
 
 // fold evaluates f with the kind, the parameters and the facts that valueOf knows.
@@ -141,11 +147,12 @@ func (p *planner) fold(f *formula, valueOf func(input) ref.Val) ref.Val {
 	known := map[string]any{}
 	for i, name := range f.Reads {
 		value := f.inputs[i].Constant
-		if f.inputs[i].fact != nil {
+		switch {
+		case f.inputs[i].fact != nil:
 			value = valueOf(f.inputs[i])
-		} else if name == "event.kind" && p.plan.kind != "" {
+		case name == "event.kind" && p.plan.kind != "":
 			value = types.String(p.plan.kind)
-		} else if name == "event.reason" && p.plan.reason != "" && f.watchers == nil {
+		case name == "event.reason" && p.plan.reason != "" && f.watchers == nil:
 			value = types.String(p.plan.reason)
 		}
 		if value != nil {

@@ -212,11 +212,12 @@ func (f *fact) definition() string {
 		}
 	}
 	for _, in := range inputsOf(f.formulas()...) {
-		if in.fact != nil {
+		switch {
+		case in.fact != nil:
 			fmt.Fprintf(&text, " #%d", in.fact.index)
-		} else if in.blindToResults {
+		case in.blindToResults:
 			text.WriteString(" blind")
-		} else if in.Constant != nil {
+		case in.Constant != nil:
 			fmt.Fprintf(&text, " %s %s", in.Constant.Type().TypeName(), expr.Format(in.Constant))
 		}
 	}

@@ -55,23 +55,27 @@ type entry[T any] struct {
 var spares sync.Map // from the type of a record to a *sync.Pool of its batches
 
 func sparesOf[T any]() *sync.Pool {
-	pool, _ := spares.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return &batch[T]{skimmer: skimmer{recent: new([256]string)}} }})
+	pool, ok := spares.Load(reflect.TypeFor[T]())
+	if !ok {
+		pool, _ = spares.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return &batch[T]{skimmer: skimmer{recent: new([256]string)}} }})
+	}
 	return pool.(*sync.Pool)
 }
 
-func (b *batch[T]) reset() {
+// nextBatch reads the next chunk of a source.
+func nextBatch[T any](source *chunker) *batch[T] {
+	b := sparesOf[T]().Get().(*batch[T])
+	b.text, b.offset = source.next(), source.offset
+	source.offset += int64(len(b.text))
+	return b
+}
+
+// recycle ends the use of a batch.
+func (b *batch[T]) recycle() {
 	release(b.text)
 	clear(b.entries)
 	b.text, b.skimmer.text, b.lines, b.entries = nil, nil, 0, b.entries[:0]
-}
-
-func (b *batch[T]) start(text []byte, offset int64, inBackground bool) {
-	b.text, b.offset = text, offset
-	if inBackground {
-		b.decoded.Go(b.decodeAll)
-	} else {
-		b.decodeAll()
-	}
+	sparesOf[T]().Put(b)
 }
 
 func (b *batch[T]) decodeAll() {
@@ -85,7 +89,6 @@ func (b *batch[T]) decodeAll() {
 }
 
 func (b *batch[T]) deliver(offset int, visit func(int, *T) bool, skip func(int, error)) bool {
-	b.decoded.Wait()
 	for i := range b.entries {
 		if e := &b.entries[i]; e.err != nil {
 			skip(offset+e.line, explain(e.err))

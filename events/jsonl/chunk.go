@@ -17,8 +17,10 @@ func release(text []byte) {
 
 // chunker cuts a stream into runs of whole lines.
 type chunker struct {
-	reader  io.Reader
-	size    int
+	reader io.Reader
+	size   int
+	// offset is that of the next chunk.
+	offset  int64
 	partial []byte
 	err     error
 }

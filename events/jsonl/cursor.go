@@ -2,8 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strings"
 )
 
@@ -73,6 +71,17 @@ func (c *cursor) leave(closer byte) bool {
 
 // name moves over a member's name and colon, and returns the name in its quotes.
 func (c *cursor) name() (quoted []byte, plain bool) {
+	// Nearly every name is short, with no escapes and no white space around it.
+	if rest := c.text[c.at:]; len(rest) > 2*wordSize+2 && rest[0] == '"' {
+		end := 1 + firstMarked(specials(wordAt(rest, 1)))
+		if end > wordSize {
+			end += firstMarked(specials(wordAt(rest, end)))
+		}
+		if rest[end] == '"' && rest[end+1] == ':' {
+			c.at += end + 2
+			return rest[:end+1], true
+		}
+	}
 	if c.peek() != '"' {
 		c.fail()
 		return nil, false
@@ -100,8 +109,14 @@ func (c *cursor) skip() []byte {
 		for more := c.enter(']'); more; more = c.more(']') {
 			c.skip()
 		}
+	case 'n':
+		c.word("null")
+	case 'f':
+		c.word("false")
+	case 't':
+		c.word("true")
 	default:
-		if !c.word("null") && !c.word("false") && !c.word("true") && !c.number() {
+		if !c.number() {
 			c.fail()
 		}
 	}
@@ -135,36 +150,39 @@ func (c *cursor) skipString() (plain bool) {
 	}
 }
 
+// skipToQuote moves over the rest of a long string, from a place outside any escape.
 func (c *cursor) skipToQuote(at int) {
-	for {
-		length := bytes.IndexByte(c.text[at:], '"')
+	for text := c.text; ; {
+		length := bytes.IndexByte(text[at:], '"')
 		if length < 0 {
 			c.fail()
 			return
 		}
+		at += length
 		backslashes := 0
-		for backslashes < length && c.text[at+length-1-backslashes] == '\\' {
+		for text[at-1-backslashes] == '\\' { // The opening quote ends this.
 			backslashes++
 		}
-		if at += length + 1; backslashes%2 == 0 {
+		if at++; backslashes%2 == 0 {
 			c.at = at
 			return
 		}
 		if length < closeQuotes {
-			at = passEscapes(c.text, at)
+			at = passEscapedQuotes(text, at)
 		}
 	}
 }
 
 // Where escaped quotes are this close, as in JSON within a string, a search for each
 // costs more than a walk over some bytes.
-const closeQuotes, walkLength = 8, 128
+const closeQuotes, walkLength = 24, 128
 
-// passEscapes walks on in a string, and stops at its end or soon after walkLength bytes, outside any escape.
-func passEscapes(text []byte, at int) int {
-	for end := min(at+walkLength, len(text)-1); at < end && text[at] != '"'; at++ {
-		if text[at] == '\\' {
-			at++
+// passEscapedQuotes walks on in a string for up to walkLength bytes, over the quotes that follow exactly one backslash.
+func passEscapedQuotes(text []byte, at int) int {
+	for end := min(at+walkLength, len(text)-wordSize); at < end; at += wordSize {
+		escaped := equalTo('\\', wordAt(text, at-1)) &^ equalTo('\\', wordAt(text, at-2))
+		if others := equalTo('"', wordAt(text, at)) &^ escaped; others != 0 {
+			return at + firstMarked(others)
 		}
 	}
 	return at
@@ -172,48 +190,40 @@ func passEscapes(text []byte, at int) int {
 
 var shortEscapes = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
 
-// nextSpecial finds the next quote, backslash or control character.
-func nextSpecial(text []byte, at int) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:])
-		// Each subtraction sets the high bit of the first byte that is below what it takes away.
-		found := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & highBits
-		if found != 0 {
-			return at + bits.TrailingZeros64(found)/8
-		}
+func (c *cursor) word(word string) {
+	if end := c.at + len(word); end <= len(c.text) && string(c.text[c.at:end]) == word {
+		c.at = end
+	} else {
+		c.fail()
 	}
-	for at < len(text) && text[at] != '"' && text[at] != '\\' && text[at] >= ' ' {
-		at++
-	}
-	return at
 }
 
-func (c *cursor) word(word string) bool {
-	end := c.at + len(word)
-	if end > len(c.text) || string(c.text[c.at:end]) != word {
+// take moves over the next byte if it is b.
+func (c *cursor) take(b byte) bool {
+	if c.at == len(c.text) || c.text[c.at] != b {
 		return false
 	}
-	c.at = end
+	c.at++
 	return true
 }
 
 func (c *cursor) number() bool {
-	c.word("-")
-	if !c.word("0") && !c.digits() || c.word(".") && !c.digits() {
+	c.take('-')
+	if !c.take('0') && !c.digits() || c.take('.') && !c.digits() {
 		return false
 	}
-	if !c.word("e") && !c.word("E") {
+	if !c.take('e') && !c.take('E') {
 		return true
 	}
-	_ = c.word("+") || c.word("-")
+	_ = c.take('+') || c.take('-')
 	return c.digits()
 }
 
 func (c *cursor) digits() bool {
-	start := c.at
-	for c.at < len(c.text) && c.text[c.at]-'0' < 10 {
-		c.at++
+	text, start, at := c.text, c.at, c.at
+	for at < len(text) && text[at]-'0' < 10 {
+		at++
 	}
-	return c.at > start
+	c.at = at
+	return at > start
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
+	"sync/atomic"
 )
 
 // MaxLine is the longest line that Scan reads, in bytes after decompression.
@@ -19,6 +19,9 @@ const (
 	chunkSize      = 64 << 10
 	longLine       = 4 << 20
 )
+
+// scans counts those in progress. When every core has one, reading ahead would only cost time.
+var scans atomic.Int32
 
 // ErrLongLine reports a line over MaxLine.
 var ErrLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLine>>20)
@@ -36,40 +39,30 @@ func (e *LineError) Unwrap() error { return e.Err }
 // visit returns false. The record and its Raw fields are valid only during that
 // call. A line that cannot be decoded goes to skip instead; blank lines go nowhere.
 func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(line int, cause error)) error {
-	source := chunker{reader: r, size: firstChunkSize}
-	var queue []*batch[T]
-	spare := sparesOf[T]()
-	lines, offset := 0, int64(0)
-	for cores := runtime.GOMAXPROCS(0); ; {
-		ahead := 1
-		if source.size == chunkSize {
-			ahead = 4 * cores
+	scans.Add(1)
+	defer scans.Add(-1)
+	source, lines := &chunker{reader: r, size: firstChunkSize}, 0
+	deliver := func(b *batch[T]) bool {
+		before := lines
+		lines += b.lines
+		return b.deliver(before, visit, skip)
+	}
+	for cores := runtime.GOMAXPROCS(0); source.err == nil; {
+		var more bool
+		if source.size == chunkSize && int(scans.Load()) < cores {
+			more = deliverAhead(source, cores, deliver)
+		} else {
+			b := nextBatch[T](source)
+			b.decodeAll()
+			more = deliver(b)
+			b.recycle()
 		}
-		for len(queue) < ahead && source.err == nil && !holdsLongLine(queue) {
-			next := spare.Get().(*batch[T])
-			text := source.next()
-			next.start(text, offset, ahead > 1)
-			offset += int64(len(text))
-			queue = append(queue, next)
-		}
-		if len(queue) == 0 {
-			if errors.Is(source.err, io.EOF) {
-				return nil
-			}
-			return &LineError{Line: lines + 1, Err: source.err}
-		}
-		head := queue[0]
-		queue = slices.Delete(queue, 0, 1)
-		more := head.deliver(lines, visit, skip)
-		lines += head.lines
-		head.reset()
-		if spare.Put(head); !more {
+		if !more {
 			return nil
 		}
 	}
-}
-
-// holdsLongLine stops the read-ahead, so that one long line at a time is in memory.
-func holdsLongLine[T any](queue []*batch[T]) bool {
-	return len(queue) > 0 && len(queue[len(queue)-1].text) > longLine
+	if errors.Is(source.err, io.EOF) {
+		return nil
+	}
+	return &LineError{Line: lines + 1, Err: source.err}
 }

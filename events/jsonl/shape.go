@@ -27,8 +27,8 @@ type shape struct {
 	of      reflect.Type
 	sort    sort
 	element *shape
-	// fields holds a struct's tagged fields, by the length of their names.
-	fields [][]field
+	// fields holds a struct's tagged fields, by the slot of their names.
+	fields *[256]*field
 	// unknown is the index of the field tagged embed, which takes all other members.
 	unknown []int
 }
@@ -37,7 +37,12 @@ type field struct {
 	name  string
 	index []int
 	shape *shape
+	// next is another field with the same slot.
+	next *field
 }
+
+// slot is a crude hash of a name that is not empty.
+func slot(name []byte) uint8 { return uint8(len(name))*47 + name[0]*11 + name[len(name)-1] }
 
 var shapes sync.Map // from reflect.Type to *shape
 
@@ -73,7 +78,7 @@ func (begun shaping) shape(t reflect.Type) *shape {
 	case t.Kind() == reflect.Pointer:
 		s.sort, s.element = pointerSort, begun.shape(t.Elem())
 	case t.Kind() == reflect.Struct:
-		s.sort = structSort
+		s.sort, s.fields = structSort, new([256]*field)
 		begun.addFields(s, t)
 	}
 	return s
@@ -85,10 +90,11 @@ func (begun shaping) addFields(s *shape, t reflect.Type) {
 		case option == "embed":
 			s.unknown = f.Index
 		case name != "" && name != "-":
-			for len(s.fields) <= len(name) {
-				s.fields = append(s.fields, nil)
+			last := &s.fields[slot([]byte(name))]
+			for *last != nil {
+				last = &(*last).next
 			}
-			s.fields[len(name)] = append(s.fields[len(name)], field{name, f.Index, begun.shape(f.Type)})
+			*last = &field{name: name, index: f.Index, shape: begun.shape(f.Type)}
 		}
 	}
 }
@@ -100,12 +106,12 @@ func (s *shape) field(quoted []byte, plain bool) *field {
 	} else {
 		name = []byte(Raw(quoted).Text())
 	}
-	if len(name) < len(s.fields) {
-		for i, candidates := 0, s.fields[len(name)]; i < len(candidates); i++ {
-			if f := &candidates[i]; f.name[0] == name[0] && f.name == string(name) {
-				return f
-			}
-		}
+	if len(name) == 0 {
+		return nil
 	}
-	return nil
+	f := s.fields[slot(name)]
+	for f != nil && f.name != string(name) {
+		f = f.next
+	}
+	return f
 }

@@ -79,6 +79,11 @@ func (e *Expr) Holds(variables cel.Activation) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	return e.Truth(value)
+}
+
+// Truth takes what Eval gave for a condition, which may be of any type where that is dyn.
+func (e *Expr) Truth(value ref.Val) (bool, error) {
 	truth, ok := value.(types.Bool)
 	if !ok {
 		return false, e.failure(fmt.Errorf("the result is %s, not bool", value.Type().TypeName()))

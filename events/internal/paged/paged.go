@@ -2,7 +2,7 @@
 // rows never need twice their size.
 package paged
 
-const pageSize = 4096
+const pageSize = 256
 
 // List numbers its rows from 1, which leaves 0 to mean none. Row 0 is the zero T.
 type List[I ~int32, T any] struct {
@@ -18,7 +18,12 @@ func (l *List[I, T]) Add(row T) I {
 	}
 	page := &l.pages[len(l.pages)-1]
 	if len(*page) == cap(*page) {
-		*page = append(make([]T, 0, max(8, 8*cap(*page))), *page...)
+		// A list has room for a few rows at first, since there may be one for each of very many threads.
+		room := pageSize
+		if l.last < pageSize/4 {
+			room = max(4, 4*cap(*page))
+		}
+		*page = append(make([]T, 0, room), *page...)
 	}
 	*page = append(*page, row)
 	l.last++

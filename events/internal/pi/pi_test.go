@@ -38,12 +38,14 @@ func answer(id, parent, extra string) string {
 	return row("message", id, parent, `"message":{"role":"assistant","content":[{"type":"text","text":"`+id+`"}]`+extra+`}`)
 }
 
-func call(id, parent, extra string) string {
-	return row("message", id, parent, `"message":{"role":"assistant","content":[{"type":"toolCall","id":"`+id+`","name":"write","arguments":{}}]`+extra+`}`)
+// call is the row c, which makes the call c.
+func call(parent, extra string) string {
+	return row("message", "c", parent, `"message":{"role":"assistant","content":[{"type":"toolCall","id":"c","name":"write","arguments":{}}]`+extra+`}`)
 }
 
-func result(id, parent, call string) string {
-	return row("message", id, parent, `"message":{"role":"toolResult","toolCallId":"`+call+`","content":[{"type":"text","text":"`+id+`"}]}`)
+// result is the row r, which answers the call c.
+func result(parent string) string {
+	return row("message", "r", parent, `"message":{"role":"toolResult","toolCallId":"c","content":[{"type":"text","text":"r"}]}`)
 }
 
 func compaction(id, parent, kept string) string {
@@ -111,7 +113,7 @@ func TestRows(t *testing.T) {
 		context, faults string
 	}{
 		"a gateway's message beside a turn": {
-			lines:   after(prompt("u2", "a1"), call("c", "u2", ""), answer("m", "c", `,"model":"delivery-mirror"`), result("r", "c", "c"), answer("a2", "r", "")),
+			lines:   after(prompt("u2", "a1"), call("u2", ""), answer("m", "c", `,"model":"delivery-mirror"`), result("c"), answer("a2", "r", "")),
 			context: "u1 a1 u2 {} r a2",
 		},
 		"a move to the root":  {lines: after(prompt("u2", "-")), context: "u2"},
@@ -127,10 +129,10 @@ func TestRows(t *testing.T) {
 		"an earlier row repeated":  {lines: after(prompt("u1", "-")), context: "u1", faults: "lost a1"},
 		"a compaction of all":      {lines: after(compaction("s1", "a1", "s1"), prompt("u2", "s1")), context: "s1 u2"},
 		"a move behind it":         {lines: after(compaction("s1", "a1", "s1"), prompt("u2", "a1")), context: "u1 a1 u2"},
-		"a result taken out":       {lines: after(call("c", "a1", ""), answer("a2", "c", "")), context: "u1 a1 {} No result provided a2", faults: "tool.unpaired c"},
-		"a call taken out":         {lines: after(result("r", "a1", "c")), context: "u1 a1 r", faults: "tool.unpaired c"},
-		"a cut inside a pair":      {lines: after(call("c", "a1", ""), result("r", "c", "c"), compaction("s1", "r", "r")), context: "s1 r", faults: "tool.unpaired c"},
-		"an aborted call's result": {lines: after(call("c", "a1", `,"stopReason":"aborted"`), result("r", "c", "c")), context: "u1 a1 r"},
+		"a result taken out":       {lines: after(call("a1", ""), answer("a2", "c", "")), context: "u1 a1 {} No result provided a2", faults: "tool.unpaired c"},
+		"a call taken out":         {lines: after(result("a1")), context: "u1 a1 r", faults: "tool.unpaired c"},
+		"a cut inside a pair":      {lines: after(call("a1", ""), result("c"), compaction("s1", "r", "r")), context: "s1 r", faults: "tool.unpaired c"},
+		"an aborted call's result": {lines: after(call("a1", `,"stopReason":"aborted"`), result("c")), context: "u1 a1 r"},
 		"an edit that omits":       {lines: after(edit("e", "a1", "u1", "null")), context: "a1"},
 		"an edit that rewords":     {lines: after(edit("e", "a1", "u1", `{"content":"other"}`)), context: "other a1"},
 		"a release before edits": {
@@ -213,7 +215,7 @@ func (r *recorder) Emit(e *events.Event) {
 func TestAForecastChangesNothingThatFollows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lines, _ := healthySession(t)
-		f := fileOf(append(lines, call("c", "missing", ""), prompt("u", "c"))...)
+		f := fileOf(append(lines, call("missing", ""), prompt("u", "c"))...)
 		run := func(forecasts bool) []string {
 			sink := &recorder{}
 			r := newReader(f, "s", logfile.Options{}, sink)

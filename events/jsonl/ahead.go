@@ -1,0 +1,68 @@
+package jsonl
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/reentry/reentry/events/parallel"
+)
+
+// readAhead reads and decodes the rest of a source on all cores. The cores take turns at
+// reading, and each decodes what it read, which is then still in its cache.
+type readAhead[T any] struct {
+	source *chunker
+	turn   sync.Mutex
+	// batches are in the order of the source. One may not be decoded yet.
+	batches chan *batch[T]
+	// longLineDone lets reading go on, so that one long line at a time is in memory.
+	longLineDone chan struct{}
+	stopped      atomic.Bool
+}
+
+// deliverAhead passes each remaining batch to deliver, and reports whether that took them all.
+// Nothing reads the source once it returns.
+func deliverAhead[T any](source *chunker, cores int, deliver func(*batch[T]) bool) bool {
+	r := readAhead[T]{source: source, batches: make(chan *batch[T], 8*cores), longLineDone: make(chan struct{})}
+	go func() {
+		parallel.Share(cores, cores, func(int, int) {
+			for r.decodeNext() {
+			}
+		})
+		close(r.batches)
+	}()
+	for b := range r.batches {
+		b.decoded.Wait()
+		if !r.stopped.Load() && !deliver(b) {
+			r.stopped.Store(true)
+		}
+		long := len(b.text) > longLine
+		b.recycle()
+		if long {
+			r.longLineDone <- struct{}{}
+		}
+	}
+	return !r.stopped.Load()
+}
+
+// decodeNext reports whether there was another batch.
+func (r *readAhead[T]) decodeNext() bool {
+	r.turn.Lock()
+	if r.source.err != nil || r.stopped.Load() {
+		r.turn.Unlock()
+		return false
+	}
+	b := nextBatch[T](r.source)
+	long := len(b.text) > longLine
+	b.decoded.Add(1)
+	r.batches <- b
+	if !long {
+		r.turn.Unlock()
+	}
+	b.decodeAll()
+	b.decoded.Done()
+	if long {
+		<-r.longLineDone
+		r.turn.Unlock()
+	}
+	return true
+}
