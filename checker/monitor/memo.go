@@ -46,7 +46,7 @@ type scalar struct {
 	text   string
 }
 
-func scalarOf(value ref.Val) scalar {
+func (in *input) scalarOf(value ref.Val) scalar {
 	switch v := value.(type) {
 	case types.Bool:
 		if v {
@@ -56,12 +56,23 @@ func scalarOf(value ref.Val) scalar {
 	case types.Int:
 		return scalar{of: types.IntKind, number: int64(v)}
 	case types.String:
-		if len(v) <= longestScalar {
-			return scalar{of: types.StringKind, text: string(v)}
-		}
+		return in.scalarOfText(string(v))
 	}
 	return scalar{}
 }
+
+func (in *input) scalarOfText(text string) scalar {
+	switch {
+	case in.compared != nil && !slices.Contains(in.compared, text):
+		return anyOtherText
+	case len(text) > longestScalar:
+		return scalar{}
+	}
+	return scalar{of: types.StringKind, text: text}
+}
+
+// anyOtherText stands for the texts that a formula cannot tell apart, such as all ids in `event.id != ""`.
+var anyOtherText = scalar{of: types.StringKind, number: 1}
 
 // find returns the result of the running formula at the event in progress. Without
 // one, it reports whether the tree has room for it.
@@ -95,12 +106,9 @@ func (d *decision) branchFor(value scalar) int {
 // scalar reads an input as cel-go would, and makes no CEL value of a plain field.
 func (f *frame) scalar(in *input) scalar {
 	if in.Text != nil && !in.FromText && f.thread.doubts == nil {
-		if text := in.Text(f.event); len(text) <= longestScalar {
-			return scalar{of: types.StringKind, text: text}
-		}
-		return scalar{}
+		return in.scalarOfText(in.Text(f.event))
 	}
-	return scalarOf(f.resolve(in))
+	return in.scalarOf(f.resolve(in))
 }
 
 // trail gives cel-go the variables of the running formula, and notes what it read.
@@ -123,7 +131,7 @@ func (t *trail) ResolveName(name string) (any, bool) {
 	value := t.resolve(in)
 	settled := in.Constant != nil || name == "event.kind" && t.plan.kind != ""
 	if !settled && !slices.ContainsFunc(t.reads, func(o observed) bool { return o.input == in }) {
-		t.reads = append(t.reads, observed{in, scalarOf(value)})
+		t.reads = append(t.reads, observed{in, in.scalarOf(value)})
 	}
 	return value, true
 }

@@ -26,7 +26,7 @@ type Monitor struct {
 
 	plans map[events.Kind]*plan
 	// recent holds plans by a crude hash of their kind, which costs less than the map.
-	recent  [64]*plan
+	recent  [256]*plan
 	origins []unique.Handle[origin]
 	frame
 }
@@ -100,7 +100,7 @@ func (m *Monitor) planFor(kind events.Kind) *plan {
 	if kind == "" {
 		return m.program.planFor(kind)
 	}
-	recent := &m.recent[(len(kind)*7+int(kind[0])+int(kind[len(kind)-1])*3)%len(m.recent)]
+	recent := &m.recent[(len(kind)*29+int(kind[0])*7+int(kind[len(kind)/2])*3+int(kind[len(kind)-1]))%len(m.recent)]
 	if *recent != nil && (*recent).kind == kind {
 		return *recent
 	}

@@ -54,6 +54,8 @@ type input struct {
 	fact *fact
 	// blindToResults is set for a field of the text, in a file that does not name tool.result.
 	blindToResults bool
+	// compared, if set, holds the only texts of a field that the formula can tell from others.
+	compared []string
 }
 
 type fact struct {
@@ -162,6 +164,11 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 	for _, name := range source.Reads {
 		in := input{Input: owner.Inputs[name], name: name}
 		in.blindToResults = in.FromText && !owner.NamesResults
+		if in.Text != nil && name != "event.kind" {
+			if texts, only := source.ComparedOnlyWith(name); only {
+				in.compared = texts
+			}
+		}
 		if in.Fact != nil {
 			in.fact = l.fact(owner, in.Fact)
 			f.showsText = f.showsText || in.fact.showsText()

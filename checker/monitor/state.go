@@ -16,13 +16,19 @@ type State struct {
 	threads map[string]*thread
 	// tasks holds, by name, what the threads of each task share.
 	tasks map[string]*memory
-	// latest spares the lookup of a thread whose events come in a row.
+	// latest and latestTask spare the lookups for a thread whose events come in a row.
 	latest            *thread
+	latestTask        namedMemory
 	events, overheard int
 	archive           *archive
 	// journal is set during a Trial.
 	journal *journal
 	packer  packer
+}
+
+type namedMemory struct {
+	name   string
+	memory *memory
 }
 
 // thread is what is remembered of one thread.
@@ -125,7 +131,10 @@ func (s *State) shared(t *thread, event *events.Event) *memory {
 	if t.task == "" {
 		return &t.own
 	}
-	return s.tasks[cmp.Or(event.Task, t.task)]
+	if name := cmp.Or(event.Task, t.task); name != s.latestTask.name {
+		s.latestTask = namedMemory{name, s.tasks[name]}
+	}
+	return s.latestTask.memory
 }
 
 // Clone returns a state that can go on separately.

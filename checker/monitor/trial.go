@@ -14,7 +14,7 @@ func (s *State) Trial(steps func()) {
 		for _, undo := range slices.Backward(*s.journal) {
 			undo()
 		}
-		s.journal, s.latest, s.events = nil, nil, events
+		s.journal, s.latest, s.latestTask, s.events = nil, nil, namedMemory{}, events
 	}()
 	steps()
 }

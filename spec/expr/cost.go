@@ -52,11 +52,6 @@ func (m *meter) ResolveName(name string) (any, bool) {
 	return m.Activation.ResolveName(name)
 }
 
-// AsPartialActivation lets cel-go see which variables are unknown.
-func (m *meter) AsPartialActivation() (interpreter.PartialActivation, bool) {
-	return interpreter.AsPartialActivation(m.Activation)
-}
-
 // spend stops the evaluation, in cel-go's own way, once it is over a limit.
 func (m *meter) spend(steps, bytes int64) {
 	m.steps, m.bytes = m.steps+steps, m.bytes+bytes

@@ -2,9 +2,10 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
@@ -31,16 +32,12 @@ type Expr struct {
 	// prices is nil where counting cannot matter, since it slows an evaluation.
 	prices  charges
 	program cel.Program
-	partial func() (cel.Program, error)
 }
 
 // prepare makes a checked expression ready to run.
 func (e *Expr) prepare() (err error) {
 	e.variable = len(e.Reads) == 1 && strings.TrimSpace(e.Text.String()) == e.Reads[0]
 	e.prices = chargesOf(e.AST, len(e.calls) > 0)
-	e.partial = sync.OnceValues(func() (cel.Program, error) {
-		return e.plan(e.AST.NativeRep(), cel.EvalOptions(cel.OptPartialEval))
-	})
 	e.program, err = e.plan(e.AST.NativeRep())
 	return err
 }
@@ -94,23 +91,27 @@ func (e *Expr) Truth(value ref.Val) (bool, error) {
 // Fold returns the value of the expression if the known variables decide it,
 // whatever the others hold, and otherwise nil.
 func (e *Expr) Fold(known map[string]any) ref.Val {
-	var unknown []*cel.AttributePatternType
-	for _, name := range e.Reads {
-		if _, ok := known[name]; !ok {
-			unknown = append(unknown, cel.AttributePattern(name))
-		}
-	}
-	program, err := e.partial()
+	value, _, err := e.program.Eval(e.metered(onlyKnown{e, known}))
 	if err != nil {
-		return nil
-	}
-	variables, err := cel.PartialVars(known, unknown...)
-	if err != nil {
-		return nil
-	}
-	value, _, err := program.Eval(e.metered(variables))
-	if err != nil || types.IsUnknown(value) {
 		return nil
 	}
 	return value
 }
+
+// onlyKnown makes an error of each variable that is not known. CEL passes over an
+// error just where no value in its place could change the result, as in `false && x`.
+type onlyKnown struct {
+	of     *Expr
+	values map[string]any
+}
+
+var errNotKnown = errors.New("the variable is not known")
+
+func (k onlyKnown) ResolveName(name string) (any, bool) {
+	if value, ok := k.values[name]; ok || !slices.Contains(k.of.Reads, name) {
+		return value, ok
+	}
+	return types.WrapErr(errNotKnown), true
+}
+
+func (onlyKnown) Parent() cel.Activation { return nil }

@@ -1,7 +1,10 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
@@ -16,6 +19,45 @@ func (e *Expr) Literals() []ref.Val {
 		}
 	}
 	return values
+}
+
+// ComparedOnlyWith returns the strings that a variable is tested against, if the expression
+// does nothing else with it. It then gives one result for all other strings.
+func (e *Expr) ComparedOnlyWith(variable string) (texts []string, ok bool) {
+	for _, node := range descendants(e.AST) {
+		if node.Kind() != ast.IdentKind || dottedName(node) != variable {
+			continue
+		}
+		others := comparedWith(node)
+		if len(others) == 0 {
+			return nil, false
+		}
+		for _, other := range others {
+			text, isText := other.AsLiteral().(types.String)
+			if !isText {
+				return nil, false
+			}
+			texts = append(texts, string(text))
+		}
+	}
+	return texts, len(e.calls) == 0
+}
+
+// comparedWith returns the other side of an == or != with a node, or the elements of the list that it is looked for in.
+func comparedWith(node ast.NavigableExpr) []ast.Expr {
+	parent, ok := node.Parent()
+	if !ok || parent.Kind() != ast.CallKind {
+		return nil
+	}
+	switch args := parent.AsCall().Args(); parent.AsCall().FunctionName() {
+	case operators.Equals, operators.NotEquals:
+		return slices.DeleteFunc(slices.Clone(args), func(arg ast.Expr) bool { return arg.ID() == node.ID() })
+	case operators.In:
+		if args[1].Kind() == ast.ListKind {
+			return args[1].AsList().Elements()
+		}
+	}
+	return nil
 }
 
 // HasString reports whether a value is the string, or has it as an element or a key.

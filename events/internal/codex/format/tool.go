@@ -114,9 +114,10 @@ func hasEffect(tool string, arguments jsonl.Raw) bool {
 	if !takesCommand(tool) {
 		return HasEffect(tool, "")
 	}
-	for _, opening := range []string{`"{\"cmd\":\"`, `"{\"command\":\"`} {
+	for _, opening := range []string{`"{\"cmd\":`, `"{\"command\":`} {
 		rest, found := bytes.CutPrefix(arguments, []byte(opening))
-		if !found {
+		rest, isString := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte(`\"`))
+		if !found || !isString {
 			continue
 		}
 		start, rest, _ := bytes.Cut(rest, []byte(`\`))

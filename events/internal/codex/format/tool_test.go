@@ -1,6 +1,7 @@
 package format
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -13,9 +14,11 @@ func TestOnlyWellKnownCommandsHaveNoEffect(t *testing.T) {
 	} {
 		for _, field := range []string{"cmd", "command"} {
 			object, _ := json.Marshal(map[string]string{field: script})
-			arguments, _ := json.Marshal(string(object))
-			if got := hasEffect("exec_command", arguments); got != want {
-				t.Errorf("%s has an effect: %v, want %v", object, got, want)
+			for _, colon := range []string{":", ": ", " :\n"} {
+				arguments, _ := json.Marshal(strings.Replace(string(object), ":", colon, 1))
+				if got := hasEffect("exec_command", arguments); got != want {
+					t.Errorf("%s has an effect: %v, want %v", arguments, got, want)
+				}
 			}
 		}
 	}
