@@ -7,7 +7,12 @@ import (
 	"github.com/reentry/reentry/events/parallel"
 )
 
-// readAhead reads and decodes the rest of a source on all cores. The cores take turns at
+// scans counts those in progress. When every core has one, reading ahead would only cost time.
+var scans atomic.Int32
+
+func hasIdleCore(cores int) bool { return int(scans.Load()) < cores }
+
+// readAhead reads and decodes a source on all cores. The cores take turns at
 // reading, and each decodes what it read, which is then still in its cache.
 type readAhead[T any] struct {
 	source *chunker
@@ -19,13 +24,13 @@ type readAhead[T any] struct {
 	stopped      atomic.Bool
 }
 
-// deliverAhead passes each remaining batch to deliver, and reports whether that took them all.
+// deliverAhead passes batches to deliver for as long as a core is idle, and reports whether that took them all.
 // Nothing reads the source once it returns.
 func deliverAhead[T any](source *chunker, cores int, deliver func(*batch[T]) bool) bool {
 	r := readAhead[T]{source: source, batches: make(chan *batch[T], 8*cores), longLineDone: make(chan struct{})}
 	go func() {
 		parallel.Share(cores, cores, func(int, int) {
-			for r.decodeNext() {
+			for hasIdleCore(cores) && r.decodeNext() {
 			}
 		})
 		close(r.batches)

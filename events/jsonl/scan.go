@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"sync/atomic"
 )
 
 // MaxLine is the longest line that Scan reads, in bytes after decompression.
@@ -19,9 +18,6 @@ const (
 	chunkSize      = 64 << 10
 	longLine       = 4 << 20
 )
-
-// scans counts those in progress. When every core has one, reading ahead would only cost time.
-var scans atomic.Int32
 
 // ErrLongLine reports a line over MaxLine.
 var ErrLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLine>>20)
@@ -49,7 +45,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 	}
 	for cores := runtime.GOMAXPROCS(0); source.err == nil; {
 		var more bool
-		if source.size == chunkSize && int(scans.Load()) < cores {
+		if source.size == chunkSize && hasIdleCore(cores) {
 			more = deliverAhead(source, cores, deliver)
 		} else {
 			b := nextBatch[T](source)
