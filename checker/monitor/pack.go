@@ -57,7 +57,7 @@ func (p *packer) pack(m *memory) {
 		}
 	}
 	p.rows, p.parts = p.rows[:0], p.parts[:0]
-	p.number(len(m.registers))
+	p.number(len(m.registers.values))
 	for index, r := range m.registers.all() {
 		p.number(index)
 		put(p, r.firstKey)
@@ -79,7 +79,7 @@ func (p *packer) pack(m *memory) {
 			put(p, o.opener)
 		}
 	}
-	p.spare = m.registers[:0]
+	p.spare = m.registers.emptied()
 	*m = memory{packed: &packed{string(p.rows), slices.Clone(p.parts)}}
 }
 
@@ -90,7 +90,7 @@ func (p *packer) unpack(m *memory) {
 	}
 	p.rows = append(p.rows[:0], m.packed.rows...)
 	rows := unpacker{p.rows, m.packed.parts}
-	*m, p.spare = memory{registers: p.spare}, nil
+	*m, p.spare = memory{registers: p.spare}, sparse[register]{}
 	for range rows.number() {
 		r := m.registers.ensure(rows.number())
 		r.firstKey, r.first.cause, r.others, r.first.value = part[string](&rows), part[*mark](&rows), part[*moreCells](&rows), part[ref.Val](&rows)

@@ -79,7 +79,7 @@ func (f *frame) shortcut(formula *formula, shortcuts []shortcut) ref.Val {
 }
 
 func (f *frame) unwritten(register *fact) bool {
-	return f.memory(register.Shared).registers.find(register.index) == nil
+	return !f.memory(register.Shared).registers.has(register.index)
 }
 
 // nothingToClear reports whether a register's `until` can change nothing, whether or not it holds.

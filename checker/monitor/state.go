@@ -165,7 +165,7 @@ func (p *Program) Key(s *State) string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.tasks)) {
-		if shared := s.tasks[name]; len(shared.registers)+len(shared.obligations) > 0 {
+		if shared := s.tasks[name]; len(shared.registers.values)+len(shared.obligations.values) > 0 {
 			var own stateKey
 			own.addMemory(p, "", shared)
 			if len(own) > 0 {

@@ -69,18 +69,18 @@ func (c *Conversation) Preserved(id string) bool {
 
 // Unpaired returns the calls in a list that have no result there, and the results that have no call.
 func (t *Items) Unpaired(list []Index) []Index {
-	type half struct {
-		call   string
-		isCall bool
-	}
+	const isCall, isResult = 1, 2
 	var halves []Index
-	found := map[half]bool{}
+	found := make(map[string]uint8, len(list)/2)
 	for _, i := range list {
-		if kind := t.Kind(i); (kind == events.Call || kind == events.Result) && t.Call(i) != "" {
-			halves, found[half{t.Call(i), kind == events.Call}] = append(halves, i), true
+		switch kind, call := t.Kind(i), t.Call(i); {
+		case call != "" && kind == events.Call:
+			halves, found[call] = append(halves, i), found[call]|isCall
+		case call != "" && kind == events.Result:
+			halves, found[call] = append(halves, i), found[call]|isResult
 		}
 	}
-	return slices.DeleteFunc(halves, func(i Index) bool { return found[half{t.Call(i), t.Kind(i) != events.Call}] })
+	return slices.DeleteFunc(halves, func(i Index) bool { return found[t.Call(i)] == isCall|isResult })
 }
 
 // ReportUnpaired emits tool.unpaired for each call or result in a list that lacks its

@@ -27,7 +27,7 @@ type readAhead[T any] struct {
 // deliverAhead passes batches to deliver for as long as a core is idle, and reports whether that took them all.
 // Nothing reads the source once it returns.
 func deliverAhead[T any](source *chunker, cores int, deliver func(*batch[T]) bool) bool {
-	r := readAhead[T]{source: source, batches: make(chan *batch[T], 8*cores), longLineDone: make(chan struct{})}
+	r := readAhead[T]{source: source, batches: make(chan *batch[T], 4*cores), longLineDone: make(chan struct{})}
 	go func() {
 		parallel.Share(cores, cores, func(int, int) {
 			for hasIdleCore(cores) && r.decodeNext() {
