@@ -1,10 +1,8 @@
 package conversation
 
 import (
-	"encoding/binary"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/internal/paged"
@@ -37,7 +35,7 @@ var kinds = []events.ItemKind{Marker, events.Prompt, events.Reply, events.Reason
 func (t *Items) Add(item Item) Index {
 	previous := t.rows.At(t.rows.Last())
 	r := row{
-		kind: uint8(slices.Index(kinds, item.Kind)), id: t.words.add(item.ID), name: t.words.add(item.Name),
+		kind: uint8(slices.Index(kinds, item.Kind)), id: t.words.add(item.ID), name: t.words.addName(item.Name),
 		turn: t.words.addUnless(previous.turn, item.Turn), call: t.words.addUnless(previous.call, item.Call),
 		offset: item.Place.Span.Offset, size: int32(item.Place.Span.Size), line: int32(item.Place.Line), part: int32(item.Place.Part),
 		inherited: item.Inherited, madeUp: item.MadeUp, fleeting: item.Fleeting || item.MadeUp || item.Kind == events.Reasoning,
@@ -116,42 +114,4 @@ func numbered(name string, number int32) string {
 // Prompts returns the prompts among some items.
 func (t *Items) Prompts(items []Index) []Index {
 	return slices.DeleteFunc(slices.Clone(items), func(i Index) bool { return t.Kind(i) != events.Prompt })
-}
-
-// words stores strings one after another, each behind its length. Reading one copies nothing.
-type words struct{ all *strings.Builder }
-
-// word is one more than a string's offset in words. Zero is the empty string.
-type word uint32
-
-func (w *words) add(text string) word {
-	if text == "" {
-		return 0
-	}
-	if w.all == nil {
-		w.all = new(strings.Builder)
-	}
-	start := w.all.Len()
-	var length [binary.MaxVarintLen64]byte
-	w.all.Grow(len(length) + len(text)) // It doubles, which writing alone does not.
-	w.all.Write(binary.AppendUvarint(length[:0], uint64(len(text))))
-	w.all.WriteString(text)
-	return word(start + 1)
-}
-
-// addUnless returns known if that is the text already.
-func (w *words) addUnless(known word, text string) word {
-	if w.at(known) == text {
-		return known
-	}
-	return w.add(text)
-}
-
-func (w *words) at(stored word) string {
-	if stored == 0 {
-		return ""
-	}
-	rest := w.all.String()[stored-1:]
-	length, width := binary.Uvarint([]byte(rest[:min(len(rest), binary.MaxVarintLen32)]))
-	return rest[width:][:length]
 }
