@@ -12,6 +12,13 @@ var scans atomic.Int32
 
 func hasIdleCore(cores int) bool { return int(scans.Load()) < cores }
 
+// depthFor returns how many batches to read ahead, given how many lines the first bytes had.
+// A deep queue evens out the cores, but a record takes far more memory than a short line.
+func depthFor(cores, lines int, bytes int64) int {
+	const recordsPerCore, least, most = 4096, 3, 10
+	return cores * int(min(max(recordsPerCore*bytes/chunkSize/int64(lines+1), least), most))
+}
+
 // readAhead reads and decodes a source on all cores. The cores take turns at
 // reading, and each decodes what it read, which is then still in its cache.
 type readAhead[T any] struct {
@@ -26,8 +33,8 @@ type readAhead[T any] struct {
 
 // deliverAhead passes batches to deliver for as long as a core is idle, and reports whether that took them all.
 // Nothing reads the source once it returns.
-func deliverAhead[T any](source *chunker, cores int, deliver func(*batch[T]) bool) bool {
-	r := readAhead[T]{source: source, batches: make(chan *batch[T], 4*cores), longLineDone: make(chan struct{})}
+func deliverAhead[T any](source *chunker, cores, depth int, deliver func(*batch[T]) bool) bool {
+	r := readAhead[T]{source: source, batches: make(chan *batch[T], depth), longLineDone: make(chan struct{})}
 	go func() {
 		parallel.Share(cores, cores, func(int, int) {
 			for hasIdleCore(cores) && r.decodeNext() {

@@ -46,7 +46,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 	for cores := runtime.GOMAXPROCS(0); source.err == nil; {
 		var more bool
 		if source.size == chunkSize && hasIdleCore(cores) {
-			more = deliverAhead(source, cores, deliver)
+			more = deliverAhead(source, cores, depthFor(cores, lines, source.offset), deliver)
 		} else {
 			b := nextBatch[T](source)
 			b.decodeAll()
