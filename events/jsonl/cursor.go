@@ -175,15 +175,20 @@ func (c *cursor) skipToQuote(at int) {
 
 // Where escaped quotes are this close, as in JSON within a string, a search for each
 // costs more than a walk over some bytes.
-const closeQuotes, walkLength = 24, 128
+const closeQuotes, walkLength = 12, 128
 
-// passEscapedQuotes walks on in a string for up to walkLength bytes, over the quotes that follow exactly one backslash.
+// passEscapedQuotes walks on from behind a quote in a string for up to walkLength bytes,
+// over the quotes that follow exactly one backslash.
 func passEscapedQuotes(text []byte, at int) int {
-	for end := min(at+walkLength, len(text)-wordSize); at < end; at += wordSize {
-		escaped := equalTo('\\', wordAt(text, at-1)) &^ equalTo('\\', wordAt(text, at-2))
-		if others := equalTo('"', wordAt(text, at)) &^ escaped; others != 0 {
+	var earlier uint64 // the backslashes of the word before
+	for rest := text[at:min(at+walkLength, len(text))]; len(rest) >= wordSize; rest, at = rest[wordSize:], at+wordSize {
+		word := wordAt(rest, 0)
+		backslashes := equalTo('\\', word)
+		afterOne, afterTwo := backslashes<<8|earlier>>56, backslashes<<16|earlier>>48
+		if others := equalTo('"', word) &^ (afterOne &^ afterTwo); others != 0 {
 			return at + firstMarked(others)
 		}
+		earlier = backslashes
 	}
 	return at
 }

@@ -53,6 +53,19 @@ func TestRecordsComeInFileOrderWhateverTheirSize(t *testing.T) {
 	}
 }
 
+// The race detector shows a read that goes on after the scan, when the caller may use the reader again.
+func TestAScanStopsWhereItIsTold(t *testing.T) {
+	short, long := strings.Repeat("{\"n\":1}\n", 50_000), `{"pad":"`+strings.Repeat("x", 5<<20)+"\"}\n"
+	for _, last := range []int{1, 49_999, 50_001, 50_002, 60_000} {
+		text, visited := strings.NewReader(short+long+long+short), 0
+		err := jsonl.Scan(text, func(line int, _ *record) bool { visited++; return line < last }, nil)
+		text.Reset("")
+		if err != nil || visited != last {
+			t.Errorf("told to stop at line %d, it visits %d, with the error %v", last, visited, err)
+		}
+	}
+}
+
 type zeros struct{}
 
 func (zeros) Read(p []byte) (int, error) {

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -55,4 +56,20 @@ func FuzzSkimmerAgreesWithTheLibrary(f *testing.F) {
 			t.Fatalf("the skimmer gives\n%+v\nand the library\n%+v", got, want)
 		}
 	})
+}
+
+func TestALongStringEndsAtItsOwnQuote(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var text strings.Builder
+		for range random.IntN(3 * checkedLength) {
+			text.WriteString([]string{`"`, `"`, `\`, `\\`, "x", "\n", "a plain word or two", "¢", "ܐ"}[random.IntN(9)])
+		}
+		quoted, _ := json.Marshal(text.String()) // Any valid text encodes.
+		var got sample
+		err := Raw(`{"raw":` + string(quoted) + `,"name":"\"next\\"}`).Decode(&got)
+		if err != nil || string(got.Raw) != string(quoted) || got.Name != `"next\` {
+			t.Fatalf("%s is read as %s, and then %q, with the error %v", quoted, got.Raw, got.Name, err)
+		}
+	}
 }
