@@ -95,7 +95,7 @@ func (m *memo) find(f *frame) (result ref.Val, hasRoom bool) {
 }
 
 func (d *decision) branchFor(value scalar) int {
-	for i := len(d.branches) - 1; i >= 0; i-- {
+	for i := range slices.Backward(d.branches) {
 		if d.branches[i].value == value {
 			return i
 		}

@@ -37,7 +37,8 @@ func deliverAhead[T any](source *chunker, cores, depth int, deliver func(*batch[
 	r := readAhead[T]{source: source, batches: make(chan *batch[T], depth), longLineDone: make(chan struct{})}
 	go func() {
 		parallel.Share(cores, cores, func(int, int) {
-			for hasIdleCore(cores) && r.decodeNext() {
+			for more := true; more && hasIdleCore(cores); {
+				more = r.decodeNext()
 			}
 		})
 		close(r.batches)
