@@ -88,6 +88,11 @@ func (f *frame) field(in *input) ref.Val {
 	return value
 }
 
+// isBareText reports whether an input is a string that can be taken straight from the event, with nothing to fetch or watch.
+func (f *frame) isBareText(in *input) bool {
+	return in.Text != nil && !in.FromText && f.thread.doubts == nil
+}
+
 func (f *frame) read(fact *fact) *reading {
 	r := &f.readings[fact.index]
 	if r.epoch == f.epoch {
@@ -186,14 +191,13 @@ func (f *frame) evaluate(c *condition) bool {
 		return bool(truth)
 	}
 	value, err := f.recall(c.formula, c.memo)
-	if truth, ok := value.(types.Bool); ok {
-		return bool(truth)
+	if err != nil {
+		f.fail(err)
+		return false
 	}
-	if err == nil {
-		_, err = c.formula.Truth(value)
-	}
+	truth, err := c.formula.Truth(value)
 	f.fail(err)
-	return false
+	return truth
 }
 
 // recall evaluates a formula, unless it is only a variable or its memo, which may be nil, has the result.
@@ -227,10 +231,8 @@ func (f *frame) keyOf(formula *formula) string {
 }
 
 func (f *frame) plain(formula *formula) (string, error) {
-	if formula.IsVariable() && f.thread.doubts == nil {
-		if field := &formula.inputs[0]; field.Text != nil && !field.FromText {
-			return field.Text(f.event), nil
-		}
+	if formula.IsVariable() && f.isBareText(&formula.inputs[0]) {
+		return formula.inputs[0].Text(f.event), nil
 	}
 	value, err := f.eval(formula)
 	if err != nil {

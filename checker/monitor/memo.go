@@ -23,7 +23,7 @@ type decision struct {
 	result   ref.Val
 	input    *input
 	branches []branch
-	// paths counts the leaves below.
+	// paths counts those below, whether or not they end in a result.
 	paths int
 }
 
@@ -105,7 +105,7 @@ func (d *decision) branchFor(value scalar) int {
 
 // scalar reads an input as cel-go would, and makes no CEL value of a plain field.
 func (f *frame) scalar(in *input) scalar {
-	if in.Text != nil && !in.FromText && f.thread.doubts == nil {
+	if f.isBareText(in) {
 		return in.scalarOfText(in.Text(f.event))
 	}
 	return in.scalarOf(f.resolve(in))
@@ -149,7 +149,7 @@ func (d *decision) with(reads []observed, result ref.Val) *decision {
 		return &decision{result: result, paths: 1}
 	}
 	if d == nil {
-		d = &decision{input: reads[0].input}
+		d = &decision{input: reads[0].input, paths: 1}
 	}
 	// cel-go compares two maps of its own in no fixed order, so the inputs may not match.
 	if len(reads) == 0 || d.input != reads[0].input || reads[0].value == (scalar{}) {

@@ -165,9 +165,7 @@ func (l *linker) formula(owner *policy.Policy, source *expr.Expr) *formula {
 		in := input{Input: owner.Inputs[name], name: name}
 		in.blindToResults = in.FromText && !owner.NamesResults
 		if in.Text != nil && name != "event.kind" {
-			if texts, only := source.ComparedOnlyWith(name); only {
-				in.compared = texts
-			}
+			in.compared = source.ComparedOnlyWith(name)
 		}
 		if in.Fact != nil {
 			in.fact = l.fact(owner, in.Fact)

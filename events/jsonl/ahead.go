@@ -48,7 +48,7 @@ func deliverAhead[T any](source *chunker, cores, depth int, deliver func(*batch[
 		if !r.stopped.Load() && !deliver(b) {
 			r.stopped.Store(true)
 		}
-		long := len(b.text) > longLine
+		long := b.holdsLongLine()
 		b.recycle()
 		if long {
 			r.longLineDone <- struct{}{}
@@ -65,7 +65,7 @@ func (r *readAhead[T]) decodeNext() bool {
 		return false
 	}
 	b := nextBatch[T](r.source)
-	long := len(b.text) > longLine
+	long := b.holdsLongLine()
 	b.decoded.Add(1)
 	r.batches <- b
 	if !long {

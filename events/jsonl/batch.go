@@ -70,6 +70,8 @@ func nextBatch[T any](source *chunker) *batch[T] {
 	return b
 }
 
+func (b *batch[T]) holdsLongLine() bool { return len(b.text) > longLine }
+
 // recycle ends the use of a batch.
 func (b *batch[T]) recycle() {
 	release(b.text)

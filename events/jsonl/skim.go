@@ -115,8 +115,6 @@ func (s *skimmer) object(shape *shape, v reflect.Value) {
 	for more := s.enter('}'); more; more = s.more('}') {
 		quoted, plain := s.name()
 		switch f := shape.field(quoted, plain); {
-		case f != nil && f.shape.sort == rawSort:
-			v.FieldByIndex(f.index).SetBytes(s.skip())
 		case f != nil:
 			s.value(f.shape, v.FieldByIndex(f.index), f.name)
 		case shape.unknown != nil:

@@ -43,7 +43,7 @@ func (e *Expr) prepare() (err error) {
 }
 
 // plan returns the program of the expression's tree, or of a part of it.
-func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, error) {
+func (e *Expr) plan(tree *ast.AST) (cel.Program, error) {
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
 	if len(e.calls) > 0 {
 		options = append(options, cel.CustomDecoratorV2(e.calls.decorate))
@@ -51,7 +51,6 @@ func (e *Expr) plan(tree *ast.AST, more ...cel.ProgramOption) (cel.Program, erro
 	if len(e.shortcuts) > 0 {
 		options = append(options, cel.CustomDecoratorV2(e.decorateShortcuts))
 	}
-	options = append(options, more...)
 	if e.prices != nil {
 		options = append(options, cel.CustomDecoratorV2(e.prices.decorate))
 	}

@@ -22,25 +22,28 @@ func (e *Expr) Literals() []ref.Val {
 }
 
 // ComparedOnlyWith returns the strings that a variable is tested against, if the expression
-// does nothing else with it. It then gives one result for all other strings.
-func (e *Expr) ComparedOnlyWith(variable string) (texts []string, ok bool) {
+// does nothing else with it. It then gives one result for all other strings. Otherwise it returns nil.
+func (e *Expr) ComparedOnlyWith(variable string) (texts []string) {
+	if len(e.calls) > 0 {
+		return nil // A helper may read the variable too.
+	}
 	for _, node := range descendants(e.AST) {
 		if node.Kind() != ast.IdentKind || dottedName(node) != variable {
 			continue
 		}
 		others := comparedWith(node)
 		if len(others) == 0 {
-			return nil, false
+			return nil
 		}
 		for _, other := range others {
 			text, isText := other.AsLiteral().(types.String)
 			if !isText {
-				return nil, false
+				return nil
 			}
 			texts = append(texts, string(text))
 		}
 	}
-	return texts, len(e.calls) == 0
+	return texts
 }
 
 // comparedWith returns the other side of an == or != with a node, or the elements of the list that it is looked for in.
