@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"unique"
 
 	"github.com/google/cel-go/common/types"
 )
@@ -19,8 +18,8 @@ import (
 type archive struct {
 	file    *os.File
 	size    int64
-	origins []unique.Handle[origin]
-	numbers map[unique.Handle[origin]]int
+	origins []*origin
+	numbers map[*origin]int
 	// buffer is used again by each write and read.
 	buffer []byte
 }
@@ -70,7 +69,7 @@ func (a *archive) open() (err error) {
 		return archiveError(err)
 	}
 	_ = os.Remove(a.file.Name()) // Where an open file cannot be removed, close does it.
-	a.numbers = map[unique.Handle[origin]]int{}
+	a.numbers = map[*origin]int{}
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unique"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/events/typed"
@@ -26,14 +25,9 @@ type Evidence struct {
 // mark is what a register keeps of the event that changed it. A long log has
 // one for each prompt, so it is small.
 type mark struct {
-	origin       unique.Handle[origin]
+	origin       *origin
 	excerpt      string
 	line, number uint32
-}
-
-type origin struct {
-	kind         events.Kind
-	file, detail string
 }
 
 func (m *Monitor) mark() *mark {
@@ -48,26 +42,13 @@ func (m *Monitor) newMark(event *events.Event, number int) *mark {
 	if excerpt == "" && event.Text != "" && !m.Redact && isQuoted(event) {
 		excerpt = Excerpt(event.Text)
 	}
-	return &mark{origin: m.originOf(event), excerpt: excerpt, line: uint32(event.Line), number: uint32(number)}
+	return &mark{origin: m.origins.of(event), excerpt: excerpt, line: uint32(event.Line), number: uint32(number)}
 }
 
 // isQuoted reports whether a register keeps the start of an event's text. It does not for
 // the texts that are read only on request, so a finding does not depend on the other rules.
 func isQuoted(event *events.Event) bool {
 	return event.Kind != events.ReplyRecorded && event.Kind != events.ToolResult && (event.Item == "" || event.Kind == events.RewriteFound)
-}
-
-// originOf looks among the latest origins first, which costs less than interning.
-func (m *Monitor) originOf(event *events.Event) unique.Handle[origin] {
-	const mostRecent = 8
-	from := origin{kind: event.Kind, file: event.File, detail: event.Detail}
-	for _, recent := range m.origins {
-		if recent.Value() == from {
-			return recent
-		}
-	}
-	m.origins = append(m.origins[max(len(m.origins)-mostRecent, 0):], unique.Make(from))
-	return m.origins[len(m.origins)-1]
 }
 
 // Excerpt returns the start of a text, on one line. Of a wrapped prompt it takes what the user typed.
@@ -89,7 +70,7 @@ func Excerpt(text string) string {
 }
 
 func (k *mark) evidence(label string) Evidence {
-	from := k.origin.Value()
+	from := k.origin
 	return Evidence{Kind: from.kind, Label: cmp.Or(label, spoken(from.kind)), Text: k.excerpt, Detail: from.detail, File: from.file, Line: int(k.line), Number: int(k.number)}
 }
 

@@ -3,7 +3,6 @@ package monitor
 import (
 	"maps"
 	"slices"
-	"unique"
 
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/policy"
@@ -25,17 +24,29 @@ type Monitor struct {
 	Changes []Change
 
 	plans map[events.Kind]*plan
-	// recent holds plans by a crude hash of their kind, which costs less than the map.
-	recent  [256]*plan
-	origins []unique.Handle[origin]
+	// recent holds one plan for each kindSlot.
+	recent  [kindSlots]*plan
+	origins origins
 	frame
 }
 
-// Monitor returns a new monitor of the program's rules.
+// Monitor returns a monitor of the program's rules that has counted nothing.
 func (p *Program) Monitor() *Monitor {
+	if m, ok := p.released.Get().(*Monitor); ok {
+		return m
+	}
 	m := &Monitor{Triggered: make([]int, len(p.Rules)), Unswept: map[*policy.Rule]events.Kind{}, plans: map[events.Kind]*plan{}}
 	m.program, m.readings = p, make([]reading, len(p.facts))
 	return m
+}
+
+// Release ends the use of a monitor, and lets the program give it out again: it is larger than the state of most threads.
+func (m *Monitor) Release() {
+	clear(m.Triggered)
+	clear(m.Unswept)
+	m.Redact, m.Explain, m.Changes = false, false, nil
+	m.frame = frame{program: m.program, readings: m.readings, epoch: m.epoch}
+	m.program.released.Put(m)
 }
 
 // Step moves state over an event, and returns the rules that the event violates. A
@@ -97,10 +108,7 @@ func (m *Monitor) Understood() bool { return m.plan.kind != "" }
 
 func (m *Monitor) planFor(kind events.Kind) *plan {
 	const mostCached = 1024
-	if kind == "" {
-		return m.program.planFor(kind)
-	}
-	recent := &m.recent[(len(kind)*29+int(kind[0])*7+int(kind[len(kind)/2])*3+int(kind[len(kind)-1]))%len(m.recent)]
+	recent := &m.recent[kindSlot(kind)]
 	if *recent != nil && (*recent).kind == kind {
 		return *recent
 	}
@@ -271,6 +279,7 @@ func (m *Monitor) describeOpen(state *State, c *check, holder *memory, keys []st
 	}
 	// A monitor of its own leaves the event in progress alone.
 	then := m.program.Monitor()
+	defer then.Release()
 	then.Redact = m.Redact
 	violations := make([]Violation, len(keys))
 	for i, key := range keys {

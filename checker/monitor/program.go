@@ -32,7 +32,8 @@ type Program struct {
 	named         [][]events.Kind
 	watchesFields bool
 	readsText     func() bool
-	plans         sync.Map // from events.Kind to *plan
+	plans         sync.Map  // from events.Kind to *plan
+	released      sync.Pool // of *Monitor
 }
 
 // formula is an expression with its variables bound.

@@ -182,7 +182,11 @@ func (g Gap) Join(other Gap) Gap {
 	}
 }
 
+// union returns the sorted elements of two lists, of which the first is sorted. The result may be that list.
 func union[T ~string](a, b []T) []T {
+	if !slices.ContainsFunc(b, func(element T) bool { return !slices.Contains(a, element) }) {
+		return a
+	}
 	all := slices.Concat(a, b)
 	slices.Sort(all)
 	return slices.Compact(all)

@@ -35,7 +35,7 @@ func newResult(name string, at source.Position, expected []string, findings []ve
 // TestPolicy runs the tests inside a policy file.
 func TestPolicy(p *spec.Policy) []TestResult {
 	var results []TestResult
-	for _, test := range p.Compiled().Tests {
+	for _, test := range p.Compiled().Tests() {
 		report, err := check.Trace(test.Trace, check.Options{Policies: []*spec.Policy{p}})
 		if err != nil {
 			report = &verdict.Report{Errors: verdict.Problems(err)}

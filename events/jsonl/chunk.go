@@ -9,6 +9,8 @@ import (
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 2*chunkSize)) }}
 
+func emptyBuffer() []byte { return (*buffers.Get().(*[]byte))[:0] }
+
 func release(text []byte) {
 	if text != nil && cap(text) <= longLine {
 		buffers.Put(&text)
@@ -20,14 +22,17 @@ type chunker struct {
 	reader io.Reader
 	size   int
 	// offset is that of the next chunk.
-	offset  int64
-	partial []byte
-	err     error
+	offset int64
+	// begun is the next chunk, which so far holds the start of a line, or nil.
+	begun []byte
+	err   error
 }
 
 func (c *chunker) next() []byte {
-	text := *buffers.Get().(*[]byte)
-	text = append(text[:0], c.partial...)
+	text := c.begun
+	if c.begun = nil; text == nil {
+		text = emptyBuffer()
+	}
 	for {
 		if len(text) == cap(text) {
 			// Pages that no line reaches are never touched, and a long line is copied less.
@@ -44,7 +49,7 @@ func (c *chunker) next() []byte {
 			return text
 		}
 		if end := start + wholeLines(text[start:]); end > start {
-			c.partial = append(c.partial[:0], text[end:]...)
+			c.begun = append(emptyBuffer(), text[end:]...)
 			return text[:end]
 		}
 		if len(text) > MaxLine {

@@ -64,6 +64,7 @@ func (r Raw) Text() string {
 		return string(r[1:end])
 	}
 	// The only error left is invalid UTF-8, which comes back replaced.
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(r)), r)
+	text, _ := jsontext.AppendUnquote(emptyBuffer(), r)
+	defer release(text)
 	return string(text)
 }

@@ -38,6 +38,7 @@ func Scan[T any](r io.Reader, visit func(line int, record *T) bool, skip func(li
 	scans.Add(1)
 	defer scans.Add(-1)
 	source, lines := &chunker{reader: r, size: firstChunkSize}, 0
+	defer func() { release(source.begun) }()
 	deliver := func(b *batch[T]) bool {
 		before := lines
 		lines += b.lines

@@ -4,6 +4,7 @@ package logfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -33,10 +34,17 @@ type File struct {
 	// Named is true if the user named the file itself, and not a folder that holds it.
 	Named bool
 
+	// isText is set if Content needs no decoding.
+	isText  bool
 	reached atomic.Int64
 	decoded decodedCopy
 	// lost is why a text could not be read again.
 	lost atomic.Pointer[error]
+}
+
+// InMemory returns a file with no name that holds a text, such as a part of what Open gave.
+func InMemory(text []byte) *File {
+	return &File{Size: int64(len(text)), Content: bytes.NewReader(text), isText: true}
 }
 
 // Reached returns how far the latest scan has come, in bytes of Size.
@@ -102,6 +110,9 @@ func ScanWith[T any](f *File, visit func(line int, record *T) bool, skip func(li
 
 // Open returns the text of the file, decompressed if its name ends in .gz or .zst.
 func (f *File) Open() (io.ReadCloser, error) {
+	if f.isText {
+		return io.NopCloser(io.NewSectionReader(f.Content, 0, f.Size)), nil
+	}
 	text, err := f.openBytes()
 	if err != nil {
 		return nil, err
@@ -134,7 +145,7 @@ func (f *File) openBytes() (*openFile, error) {
 	}
 	// The BOM decoder reads 4 KiB at a time, which is too little for a system call.
 	text.buffer = buffers.Get().(*bufio.Reader)
-	text.buffer.Reset(io.NewSectionReader(tracked{content, &f.reached}, 0, f.Size))
+	text.buffer.Reset(&tracked{from: io.NewSectionReader(content, 0, f.Size), reached: &f.reached})
 	text.Reader = text.buffer
 	if f.compressed() && f.Size > 0 {
 		decoder, err := f.decompressor()(text.Reader)
@@ -146,7 +157,7 @@ func (f *File) openBytes() (*openFile, error) {
 	return text, nil
 }
 
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
 type openFile struct {
 	io.Reader
@@ -162,13 +173,17 @@ func (o *openFile) Close() error {
 	return o.file.Close()
 }
 
+// tracked tells how far it has read. Its reads start small and double, since most want only the head of a file.
 type tracked struct {
-	content io.ReaderAt
+	from    io.Reader
+	done    int64
 	reached *atomic.Int64
 }
 
-func (t tracked) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := t.content.ReadAt(p, offset)
-	t.reached.Store(offset + int64(n))
+func (t *tracked) Read(p []byte) (int, error) {
+	const firstRead = 4 << 10
+	n, err := t.from.Read(p[:min(int64(len(p)), t.done+firstRead)])
+	t.done += int64(n)
+	t.reached.Store(t.done)
 	return n, err
 }

@@ -16,6 +16,9 @@ import (
 // large JSON files of other sorts.
 const glance = 1 << 20
 
+// headSize is how much is read of every file, to see what sort it is.
+const headSize = 4 << 10
+
 // candidate is a file that may be a log. With none of the other fields set, it is passed over.
 type candidate struct {
 	file *logfile.File
@@ -88,7 +91,7 @@ func IsLog(path string) bool {
 func (in *Inputs) recognize(f *logfile.File, head []byte) *[]*logfile.File {
 	// The first lines usually tell, and spare each reader a search through another's log.
 	if lines := head[:bytes.LastIndexByte(head, '\n')+1]; len(lines) > 0 {
-		if group := in.groupOf(inMemory(lines)); group != nil {
+		if group := in.groupOf(logfile.InMemory(lines)); group != nil {
 			return group
 		}
 	}
@@ -113,6 +116,7 @@ func readHead(f *logfile.File) ([]byte, error) {
 		return nil, err
 	}
 	defer text.Close()
-	head, err := io.ReadAll(io.LimitReader(text, 4<<10))
-	return bytes.TrimSpace(head), err
+	head := bytes.NewBuffer(make([]byte, 0, headSize+bytes.MinRead))
+	_, err = head.ReadFrom(io.LimitReader(text, headSize))
+	return bytes.TrimSpace(head.Bytes()), err
 }

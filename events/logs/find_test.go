@@ -172,7 +172,7 @@ func TestSeams(t *testing.T) {
 		"two traces":                     {trace + trace, 0},
 		"no newline between two of them": {strings.TrimSpace(a) + rollout, 2},
 	} {
-		if got := secondLog(inMemory([]byte(c.text))); got != c.want {
+		if got := secondLog(logfile.InMemory([]byte(c.text))); got != c.want {
 			t.Errorf("%s: the seam is at line %d, want %d", name, got, c.want)
 		}
 	}

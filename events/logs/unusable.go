@@ -83,9 +83,5 @@ func asLines(f *logfile.File) *logfile.File {
 			_ = out.WriteValue(value) // The decoder found it valid.
 		}
 	}
-	return inMemory(lines.Bytes())
-}
-
-func inMemory(text []byte) *logfile.File {
-	return &logfile.File{Size: int64(len(text)), Content: bytes.NewReader(text)}
+	return logfile.InMemory(lines.Bytes())
 }

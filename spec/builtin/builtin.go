@@ -30,21 +30,34 @@ var IDs = strings.Fields(`
 var compiled = func() map[string]func() *policy.Policy {
 	once := map[string]func() *policy.Policy{}
 	for _, id := range IDs {
-		once[id] = sync.OnceValue(func() *policy.Policy { return compile(id + ".policy.yaml") })
+		once[id] = sync.OnceValue(func() *policy.Policy { return compile(id) })
 	}
 	return once
 }()
 
-func compile(name string) *policy.Policy {
-	data, err := files.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	p, err := policy.Parse("builtin/"+name, data, nil)
+func compile(id string) *policy.Policy {
+	whole, rules := text(id)
+	p := parse(id, rules)
+	p.Builtin, p.File.Text = true, whole
+	p.Tests = sync.OnceValue(func() []policy.Test { return parse(id, whole).Tests() })
+	return p
+}
+
+const policySuffix = ".policy.yaml"
+
+// text returns the file of a rule, and the part of it in front of its tests, which come last.
+func text(id string) (whole, rules string) {
+	data, _ := files.ReadFile(id + policySuffix) // An unknown rule has no text.
+	whole = string(data)
+	rules, _, _ = strings.Cut(whole, "\ntests:")
+	return whole, rules
+}
+
+func parse(id, text string) *policy.Policy {
+	p, err := policy.Parse("builtin/"+id+policySuffix, []byte(text), nil)
 	if err != nil {
 		panic(fmt.Errorf("a built-in policy does not compile: %w", err))
 	}
-	p.Builtin = true
 	return p
 }
 
@@ -73,7 +86,6 @@ func Holds(rule *policy.Rule) bool {
 // Mentions reports whether the file of a built-in rule has one of the kinds outside its
 // tests. No event breaks a built-in rule that does not mention its kind. Asking compiles nothing.
 func Mentions(id string, kinds []events.Kind) bool {
-	data, _ := files.ReadFile(id + ".policy.yaml") // An unknown rule mentions nothing.
-	rules, _, _ := strings.Cut(string(data), "\ntests:")
+	_, rules := text(id)
 	return slices.ContainsFunc(kinds, func(kind events.Kind) bool { return strings.Contains(rules, strconv.Quote(string(kind))) })
 }

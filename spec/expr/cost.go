@@ -123,7 +123,7 @@ type charges map[int64][]charge
 // unless it is known to be costly.
 func chargesOf(checked *cel.Ast, costly bool) charges {
 	all := charges{}
-	for _, node := range descendants(checked) {
+	for _, node := range nodes(checked) {
 		switch node.Kind() {
 		case ast.ComprehensionKind:
 			costly = true

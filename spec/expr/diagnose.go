@@ -200,7 +200,7 @@ func position(text source.Text, line, column int) source.Position {
 // CheckCompared records each string literal that the expression compares with
 // a variable and that is not one of the values the variable can hold.
 func (e *Expr) CheckCompared(variable, what string, values []string, advice string) {
-	for _, node := range descendants(e.AST) {
+	for _, node := range nodes(e.AST) {
 		if node.Kind() != ast.CallKind {
 			continue
 		}

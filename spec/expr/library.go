@@ -21,7 +21,10 @@ var baseEnv = sync.OnceValue(func() *cel.Env {
 	))
 })
 
-var envWithSets = sync.OnceValue(func() *cel.Env { return fixed(baseEnv().Extend(setFunctions()...)) })
+// plainEnv checks what baseEnv has parsed. Each expression extends it, which would copy the macros.
+var plainEnv = sync.OnceValue(func() *cel.Env { return fixed(baseEnv().Extend(cel.ClearMacros())) })
+
+var envWithSets = sync.OnceValue(func() *cel.Env { return fixed(plainEnv().Extend(setFunctions()...)) })
 
 func fixed(env *cel.Env, err error) *cel.Env {
 	if err != nil {
@@ -44,7 +47,7 @@ func (l *Library) env() *cel.Env {
 	if l.Sets {
 		return envWithSets()
 	}
-	return baseEnv()
+	return plainEnv()
 }
 
 // IsBuiltin reports whether name(...) has a meaning without any helper.

@@ -13,7 +13,7 @@ import (
 // Literals returns the constants that are written in the expression.
 func (e *Expr) Literals() []ref.Val {
 	var values []ref.Val
-	for _, node := range descendants(e.AST) {
+	for _, node := range nodes(e.AST) {
 		if node.Kind() == ast.LiteralKind {
 			values = append(values, node.AsLiteral())
 		}

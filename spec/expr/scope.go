@@ -72,7 +72,7 @@ func (s Scope) Compile(text source.Text, want *cel.Type) *Expr {
 func (s Scope) mentioned(parsed *cel.Ast) []cel.EnvOption {
 	var declarations []cel.EnvOption
 	seen := map[string]bool{}
-	for _, node := range descendants(parsed) {
+	for _, node := range nodes(parsed) {
 		if name := dottedName(node); s[name] != nil && !seen[name] {
 			seen[name] = true
 			declarations = append(declarations, cel.Variable(name, s[name]))
@@ -86,7 +86,7 @@ func (s Scope) reads(checked *cel.Ast, found calls) []string {
 	for _, call := range found {
 		names = append(names, call.reads()...)
 	}
-	for _, node := range descendants(checked) {
+	for _, node := range nodes(checked) {
 		if name := dottedName(node); node.Kind() == ast.IdentKind && s[name] != nil {
 			names = append(names, name)
 		}
@@ -95,6 +95,13 @@ func (s Scope) reads(checked *cel.Ast, found calls) []string {
 	return slices.Compact(names)
 }
 
+// nodes returns those of a tree, children first.
+func nodes(tree *cel.Ast) (all []ast.Expr) {
+	ast.PostOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(node ast.Expr) { all = append(all, node) }))
+	return all
+}
+
+// descendants is nodes for a caller that needs their parents, which costs more.
 func descendants(tree *cel.Ast) []ast.NavigableExpr {
 	return ast.MatchDescendants(ast.NavigateAST(tree.NativeRep()), ast.AllMatcher())
 }

@@ -27,6 +27,7 @@ type parser struct {
 	policy *Policy
 	scope  expr.Scope
 	kinds  []string
+	tests  []Test
 }
 
 // Parse compiles a policy file. Overrides replace the values of its parameters;
@@ -60,6 +61,8 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 	for _, test := range fields.Get("tests").Items() {
 		p.test(test)
 	}
+	tests := p.tests
+	p.policy.Tests = func() []Test { return tests }
 	if err := errors.Join(file.Err(), overrideErr); err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		m := monitor.Link(p.Rules).Monitor()
-		for _, test := range p.Tests {
+		for _, test := range p.Tests() {
 			var state monitor.State
 			for i := range test.Trace {
 				if _, err := m.Step(&state, &test.Trace[i]); err != nil && !strings.HasPrefix(err.Error(), "p.yaml:") {

@@ -32,7 +32,8 @@ type Policy struct {
 	Overrides map[string]string
 	Facts     []*Fact
 	Rules     []*Rule
-	Tests     []Test
+	// Tests is a function so that a check need not read those of the built-in files.
+	Tests func() []Test
 	// Inputs gives the meaning of every variable in the policy's expressions.
 	Inputs map[string]Input
 }

@@ -17,7 +17,7 @@ import (
 
 func (p *parser) test(node source.Node) {
 	fields := node.Fields(TestKeys...)
-	test := Test{Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", len(p.policy.Tests)+1))}
+	test := Test{Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", len(p.tests)+1))}
 	for _, item := range fields.Require("trace").Items() {
 		test.Trace = append(test.Trace, p.event(item))
 	}
@@ -32,7 +32,7 @@ func (p *parser) test(node source.Node) {
 		}
 		test.Expect = append(test.Expect, id)
 	}
-	p.policy.Tests = append(p.policy.Tests, test)
+	p.tests = append(p.tests, test)
 }
 
 // event reads a YAML event through JSON, so that it means what it would in a trace.

@@ -60,6 +60,7 @@ func (r *run) read(unit logfile.Unit) *sink {
 	}
 	s.Fail(unit.Read(logfile.Options{Text: r.program.ReadsText() || r.options.Observe != nil || r.model != nil && r.model.ReadsText()}, s))
 	s.endTrace()
+	s.judge.Close()
 	s.judge, s.trace, s.origins = nil, nil, origins{}
 	return s
 }
@@ -82,6 +83,7 @@ func (s *sink) take(event *events.Event) []verdict.Finding {
 	}
 	if event.Kind == events.NewTrace {
 		s.endTrace()
+		s.judge.Close()
 		s.startTrace()
 	}
 	if s.watcher != nil {
@@ -143,6 +145,7 @@ func (s *sink) startTrace() {
 	}
 }
 
+// endTrace adds up what the judge has seen, and leaves that as it is.
 func (s *sink) endTrace() {
 	if s.trace != nil {
 		s.compareWithDesign()
@@ -167,7 +170,6 @@ func (s *sink) endTrace() {
 	}
 	s.origins.fill(s.findings)
 	s.threads += s.judge.Threads()
-	s.judge.Close()
 }
 
 func (s *sink) keep(finding verdict.Finding) {

@@ -134,8 +134,12 @@ func (j *Judge) Undecided() map[string]monitor.Gap { return j.program.Undecided(
 // Threads counts the threads so far.
 func (j *Judge) Threads() int { return j.state.ThreadCount() }
 
-// Close frees what a long judge holds outside memory.
-func (j *Judge) Close() { j.state.Close() }
+// Close ends the use of a judge, and frees what a long one holds outside memory.
+func (j *Judge) Close() {
+	j.state.Close()
+	j.Monitor.Release()
+	j.Monitor = nil
+}
 
 // occurrences counts findings by what they are about, so that two alike get different fingerprints.
 type occurrences map[[sha256.Size]byte]int
