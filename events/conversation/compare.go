@@ -172,7 +172,7 @@ func (s *Side) readExtras(piece *Piece) {
 		return
 	}
 	// A reworded item lies where its new text does.
-	if place, ok := piece.Unread.(Place); ok {
+	if place, ok := piece.Unread.(*Place); ok {
 		piece.Extras = place.extras()
 	} else {
 		piece.Extras = s.extras(piece.ID)

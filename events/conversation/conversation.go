@@ -69,7 +69,7 @@ func (c *Conversation) Record(item Item) Index {
 // log that the model is not on. No event names the item until a move brings it in.
 func (c *Conversation) Extend(p Point, i Index) Point {
 	c.standings.edit(i).spoken = true
-	return Point{Context: c.Contexts.Append(p.Context, i), Branch: c.Contexts.Append(p.Branch, i)}
+	return Point{Context: c.Contexts.appendOne(p.Context, i), Branch: c.Contexts.appendOne(p.Branch, i)}
 }
 
 // Rewind says that the user went to another branch, back or forth. It undoes and
@@ -149,7 +149,7 @@ func (c *Conversation) Reword(texts map[Index]Item, cause Cause) {
 	for _, a := range slices.Backward(arrivals(&c.Items, c.Contexts.List(c.now.Context), reworded, true)) {
 		item, text := c.Items.At(a.item), texts[a.item]
 		e := c.out.because(&cause, entered, &item)
-		giveText(e, &text)
+		c.out.giveText(&text)
 		a.place(e, &c.Items)
 		c.out.finish(&cause, Moved, a.item)
 	}

@@ -165,7 +165,7 @@ func (m *move) enter(a arrival, was standing) {
 		e = m.out.because(m.cause, entered, &item)
 	}
 	if isNew {
-		giveText(e, &item)
+		m.out.giveText(&item)
 	}
 	a.place(e, &m.Items)
 	m.out.finish(m.cause, change, a.item)

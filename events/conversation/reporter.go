@@ -16,10 +16,14 @@ var (
 
 const reasonInherited = "inherited"
 
+const placesPerBlock = 64
+
 // reporter words the events of a conversation. It builds each in the same space.
 type reporter struct {
 	emit  func(*events.Event)
 	event events.Event
+	// places is a block with room for the Unread of the next events, since one allocation for each would cost more than its event.
+	places []Place
 }
 
 // about begins an event about an item. It gives the text of a prompt only as that
@@ -31,7 +35,7 @@ func (r *reporter) about(kind kindPair, item *Item) *events.Event {
 		e.Kind, e.Item, e.Call, e.Name, e.MadeUp = kind.other, item.Kind, item.Call, item.Name, item.MadeUp
 	}
 	if item.Kind != events.Prompt || kind == recorded {
-		giveText(e, item)
+		r.giveText(item)
 	}
 	if item.Kind == events.Prompt && (kind == recorded || kind == undone) {
 		e.Digest, e.Length = item.Digest, item.Length
@@ -42,11 +46,17 @@ func (r *reporter) about(kind kindPair, item *Item) *events.Event {
 	return e
 }
 
-func giveText(e *events.Event, item *Item) {
-	e.Text, e.Unread = item.Text, nil
-	if item.Text == "" && item.Place.Source != nil {
-		e.Unread = item.Place
+// giveText gives the event that was begun the text of an item, or the place of that.
+func (r *reporter) giveText(item *Item) {
+	r.event.Text, r.event.Unread = item.Text, nil
+	if item.Text != "" || item.Place.Source == nil {
+		return
 	}
+	if len(r.places) == cap(r.places) {
+		r.places = make([]Place, 0, min(2*cap(r.places)+1, placesPerBlock))
+	}
+	r.places = append(r.places, item.Place)
+	r.event.Unread = &r.places[len(r.places)-1]
 }
 
 // because begins an event about an item, with its cause.

@@ -35,8 +35,7 @@ func (c *chunker) next() []byte {
 	}
 	for {
 		if len(text) == cap(text) {
-			// Pages that no line reaches are never touched, and a long line is copied less.
-			text = append(make([]byte, 0, min(8*len(text), MaxLine+1)), text...)
+			text = append(make([]byte, 0, grownSize(len(text))), text...)
 		}
 		start := len(text)
 		for end := min(cap(text), start+c.size); len(text) < end && c.err == nil; {
@@ -59,6 +58,15 @@ func (c *chunker) next() []byte {
 			return nil
 		}
 	}
+}
+
+// grownSize returns the size of the buffer that follows a full one. A very long
+// line is copied less with large steps, and pages that it does not reach are never touched.
+func grownSize(size int) int {
+	if size < longLine/8 {
+		return 2 * size
+	}
+	return min(8*size, MaxLine+1)
 }
 
 // wholeLines returns the length of text up to its last newline. Only the search

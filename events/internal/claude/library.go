@@ -13,6 +13,7 @@ import (
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/internal/claude/format"
 	"github.com/reentry/reentry/events/logfile"
+	"github.com/reentry/reentry/events/parallel"
 )
 
 // library is all the inputs. What one unit needs to know of other files is worked
@@ -54,8 +55,10 @@ func newLibrary(files []*logfile.File, cursors []events.Event) *library {
 		l.cursors[e.Thread] = append(l.cursors[e.Thread], e)
 	}
 	copies, forkPoints := map[string][]*session{}, map[*session]format.ID{}
-	for _, f := range files {
-		name, head := identify(f)
+	names, heads := make([]string, len(files)), make([]format.Head, len(files))
+	parallel.Each(len(files), func(i int) { names[i], heads[i] = identify(files[i]) })
+	for i, f := range files {
+		name, head := names[i], heads[i]
 		if head.IsStream {
 			l.streams = append(l.streams, f)
 			continue

@@ -35,7 +35,8 @@ func (l *List[I, T]) At(i I) *T {
 	if i == 0 {
 		return &l.none
 	}
-	return &l.pages[(i-1)/pageSize][(i-1)%pageSize]
+	at := uint32(i - 1)
+	return &l.pages[at/pageSize][at%pageSize]
 }
 
 // Last returns the number of the newest row.

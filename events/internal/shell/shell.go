@@ -77,7 +77,7 @@ func MayRead(program []byte) bool { return readingPrograms[string(program)] != n
 // OnlyReads accepts pipes and lists of reading commands, and nothing cleverer: no
 // expansion, subshell, comment or redirection.
 func OnlyReads(script string) bool {
-	words, ran := make([]string, 0, 16), false
+	words, ran := make([]string, 0, 6), false
 	for {
 		word, rest, ok := cutWord(strings.TrimLeft(script, " \t"))
 		if !ok {

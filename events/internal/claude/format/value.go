@@ -97,6 +97,9 @@ func Integer(value jsonl.Raw) int64 {
 	if value.Kind() != '0' {
 		return 0
 	}
+	if whole, err := strconv.Atoi(string(value)); err == nil {
+		return int64(whole)
+	}
 	number, _ := strconv.ParseFloat(string(value), 64) // It is a number.
 	return int64(number)
 }
