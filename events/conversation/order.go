@@ -73,9 +73,10 @@ func unmoved(items *Items, before, after []Index) map[Index]bool {
 func longestRising[T any](list []T, rank func(T) int) []T {
 	// ends[n] is where the subsequence of n+1 elements with the lowest last rank ends.
 	var ends []int
-	previous := make([]int, len(list))
+	previous, ranks := make([]int, len(list)), make([]int, len(list))
 	for at, element := range list {
-		n := sort.Search(len(ends), func(n int) bool { return rank(list[ends[n]]) >= rank(element) })
+		ranks[at] = rank(element)
+		n := sort.Search(len(ends), func(n int) bool { return ranks[ends[n]] >= ranks[at] })
 		if n > 0 {
 			previous[at] = ends[n-1]
 		}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,6 +41,17 @@ type File struct {
 	decoded decodedCopy
 	// lost is why a text could not be read again.
 	lost atomic.Pointer[error]
+	// facts holds what Once has found, by its type.
+	facts sync.Map
+}
+
+// Once returns what find says of f, and reads f for each type of answer only once.
+func Once[T any](f *File, find func(*File) T) T {
+	known, ok := f.facts.Load(reflect.TypeFor[T]())
+	if !ok {
+		known, _ = f.facts.LoadOrStore(reflect.TypeFor[T](), find(f))
+	}
+	return known.(T)
 }
 
 // InMemory returns a file with no name that holds a text, such as a part of what Open gave.

@@ -19,7 +19,9 @@ type messages struct {
 	thread    *thread
 	beginTurn func(name, goal string)
 
-	held *heldMessage
+	// held is nil, or points at space.
+	held  *heldMessage
+	space heldMessage
 	// contextTurn is the turn that the last turn_context named.
 	contextTurn string
 	// marked is false until the file has marked a turn or a prompt with an event. The oldest
@@ -76,7 +78,8 @@ func (m *messages) take(l *line) {
 
 func (m *messages) hold(l *line) {
 	item, wantsText := &l.Payload.Item, m.thread.options.Text
-	m.held = &heldMessage{author: item.Author, user: item.User, at: m.thread.out.at}
+	m.space = heldMessage{blocks: m.space.blocks[:0], author: item.Author, user: item.User, at: m.thread.out.at}
+	m.held = &m.space
 	for block := range item.Blocks() {
 		e := l.entry(item, 0, block)
 		if wantsText {

@@ -42,16 +42,15 @@ func outcomeOf(output jsonl.Raw) Outcome {
 		return Succeeded
 	}
 	text := output[1:]
-	start := string(text[:min(len(text), 48)])
 	switch {
-	case hasAnyPrefix(start, refusals):
+	case hasAnyPrefix(text, refusals):
 		return Refused
-	case hasAnyPrefix(start, failures):
+	case hasAnyPrefix(text, failures):
 		if bytes.Contains(text, []byte("CreateProcess {")) {
 			return Refused
 		}
 		return Failed
-	case hasAnyPrefix(start, reports):
+	case hasAnyPrefix(text, reports):
 		report, _, _ := bytes.Cut(text, []byte(`\nOutput:`))
 		if isNonZero(report, "Process exited with code ") || isNonZero(report, "Exit code: ") || bytes.Contains(report, []byte(`\naborted by user`)) {
 			return Failed

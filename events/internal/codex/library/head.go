@@ -44,7 +44,7 @@ type Head struct {
 }
 
 // Recognize reports whether f is a rollout or an app-server log.
-func Recognize(f *logfile.File) bool { return readHead(f).sort != foreign }
+func Recognize(f *logfile.File) bool { return logfile.Once(f, readHead).sort != foreign }
 
 // firstRecord has the fields that tell the formats apart.
 type firstRecord struct {
@@ -64,12 +64,12 @@ type firstRecord struct {
 // readHeads uses all cores, since no thread can be read until it is done.
 func readHeads(files []*logfile.File) []*Head {
 	heads := make([]*Head, len(files))
-	parallel.Each(len(files), func(i int) { heads[i] = readHead(files[i]) })
+	parallel.Each(len(files), func(i int) { heads[i] = new(logfile.Once(files[i], readHead)) })
 	return heads
 }
 
-func readHead(f *logfile.File) *Head {
-	h := &Head{File: f}
+func readHead(f *logfile.File) Head {
+	h := Head{File: f}
 	thread, revert := format.RolloutIDs(f.Path)
 	records := 0
 	if text, err := f.Open(); err == nil {
