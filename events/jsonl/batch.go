@@ -75,7 +75,9 @@ func (b *batch[T]) holdsLongLine() bool { return len(b.text) > longLine }
 // recycle ends the use of a batch.
 func (b *batch[T]) recycle() {
 	release(b.text)
-	clear(b.entries)
+	if b.holdsLongLine() {
+		clear(b.entries[:cap(b.entries)]) // They would keep the line in memory.
+	}
 	b.text, b.skimmer.text, b.lines, b.entries = nil, nil, 0, b.entries[:0]
 	sparesOf[T]().Put(b)
 }
@@ -125,9 +127,10 @@ func (b *batch[T]) decodeLine(line []byte) {
 }
 
 func (b *batch[T]) decode(text []byte) error {
-	// What lies past the entries is zero already, and a record is large.
 	b.entries = slices.Grow(b.entries, 1)[:len(b.entries)+1]
 	e := &b.entries[len(b.entries)-1]
+	// A record is large, so the core that fills it clears it too.
+	*e = entry[T]{}
 	e.line, e.err = b.lines, errNotObject
 	if text[0] == '{' {
 		e.err = b.skimmer.decode(text, &e.record)

@@ -65,7 +65,7 @@ func (in *Inputs) addPath(path string) error {
 	case info.IsDir():
 		return in.addFolder(path)
 	case info.Mode().IsRegular():
-		in.add(&logfile.File{Path: path, Size: info.Size(), Named: true})
+		in.add(&logfile.File{Path: path, Size: info.Size(), Named: true}, placeOf(path))
 		return nil
 	}
 	pipe, err := os.Open(path)
@@ -78,18 +78,23 @@ func (in *Inputs) addPath(path string) error {
 
 // addFolder follows symbolic links, and enters each folder once.
 func (in *Inputs) addFolder(folder string) error {
-	if in.repeats(&logfile.File{Path: folder}) {
+	place := placeOf(folder)
+	if in.repeats(&logfile.File{Path: folder}, place) {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		in.fail(path, in.addFound(path))
+		if entry.Type().IsRegular() && place != "" {
+			in.fail(path, in.addFound(path, filepath.Join(place, entry.Name())))
+		} else {
+			in.fail(path, in.addFound(path, placeOf(path)))
+		}
 	}
 	return err
 }
 
-func (in *Inputs) addFound(path string) error {
+func (in *Inputs) addFound(path, place string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && brokenLink(path) != nil:
@@ -97,7 +102,7 @@ func (in *Inputs) addFound(path string) error {
 	case err != nil && logName.MatchString(path):
 		return err
 	case err == nil && info.Mode().IsRegular():
-		in.add(&logfile.File{Path: path, Size: info.Size()})
+		in.add(&logfile.File{Path: path, Size: info.Size()}, place)
 	case err == nil && info.IsDir():
 		return in.addFolder(path)
 	default:
@@ -122,31 +127,39 @@ func (in *Inputs) addStream(name string, stream io.Reader) error {
 	in.spools = append(in.spools, spool)
 	size, err := io.Copy(spool, stream)
 	if err == nil {
-		in.add(&logfile.File{Path: name, Size: size, Content: spool, Named: true})
+		in.add(&logfile.File{Path: name, Size: size, Content: spool, Named: true}, placeOf(name))
 	}
 	return err
 }
 
-func (in *Inputs) add(f *logfile.File) {
-	if !in.repeats(f) {
+// add takes a file, unless another path has led to the same place.
+func (in *Inputs) add(f *logfile.File, place string) {
+	if !in.repeats(f, place) {
 		in.candidates = append(in.candidates, candidate{file: f})
 	}
 }
 
-func (in *Inputs) repeats(f *logfile.File) bool {
-	path, err := filepath.Abs(f.Path)
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
-	}
-	if err != nil {
-		return false
-	}
-	if first := in.seen[path]; first != nil {
+func (in *Inputs) repeats(f *logfile.File, place string) bool {
+	if first := in.seen[place]; first != nil {
 		first.Named = first.Named || f.Named
 		return true
 	}
-	in.seen[path] = f
+	if place != "" {
+		in.seen[place] = f
+	}
 	return false
+}
+
+// placeOf returns the absolute path with no links in it, or "" if there is none.
+func placeOf(path string) string {
+	place, err := filepath.Abs(path)
+	if err == nil {
+		place, err = filepath.EvalSymlinks(place)
+	}
+	if err != nil {
+		return ""
+	}
+	return place
 }
 
 // Units groups the logs into threads. Cursors, and trace files that hold nothing

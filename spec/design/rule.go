@@ -77,7 +77,7 @@ func (p *parser) invariants(rule *entry) {
 	}
 	var compiled sentence.Sentence
 	if invariant := rule.fields.Require("invariant"); invariant.Present() && !readsOutside(scope, invariant.Text()) {
-		compiled = sentence.CompileWith(invariant.Text(), scope)
+		compiled = sentence.Compile(invariant.Text(), scope)
 		if compiled.Form == sentence.Within {
 			compiled.Limit.At(0).Failf("the steps of a design have no times").WithHint("write A leads to B, or put the rule in a policy")
 		}

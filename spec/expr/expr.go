@@ -57,6 +57,13 @@ func (e *Expr) plan(tree *ast.AST) (cel.Program, error) {
 	return e.env.PlanProgram(tree, options...)
 }
 
+// At returns the expression as it stands in another place that has the same text.
+func (e *Expr) At(text source.Text) *Expr {
+	moved := *e
+	moved.Text = text
+	return &moved
+}
+
 // IsVariable reports whether the expression is nothing but the one variable that it reads.
 func (e *Expr) IsVariable() bool { return e.variable }
 

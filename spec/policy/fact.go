@@ -19,7 +19,7 @@ func (p *parser) fact(key, definition source.Node) {
 	fact := &Fact{Name: name, Type: cel.DynType}
 	if definition.IsMapping() {
 		p.register(fact, definition.Fields(FactKeys...))
-	} else if fact.Expr = p.checkKinds(p.scope.Compile(definition.Text(), nil)); fact.Expr != nil {
+	} else if fact.Expr = p.checkKinds(p.Compile(definition.Text(), nil)); fact.Expr != nil {
 		fact.Type = fact.Expr.Type
 	}
 	p.declareFact(name, fact, Current)

@@ -92,7 +92,7 @@ func (p *parser) optional(node source.Node, want *cel.Type) *expr.Expr {
 	if !node.Present() {
 		return nil
 	}
-	return p.checkKinds(p.scope.Compile(node.Text(), want))
+	return p.checkKinds(p.Compile(node.Text(), want))
 }
 
 // sharedByTask reads a scope, which is the outer one unless given.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/reentry/reentry/checker/monitor"
+	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec/builtin"
 	"github.com/reentry/reentry/spec/policy"
 	"github.com/reentry/reentry/spec/sentence"
@@ -107,4 +108,24 @@ func FuzzParse(f *testing.F) {
 			m.Open(&state)
 		}
 	})
+}
+
+func TestAnExpressionThatTwoFilesShareFailsInEachAtItsOwnPlace(t *testing.T) {
+	const shared = "1 / event.line == 1"
+	for _, c := range []struct{ name, text, want string }{
+		{"a.yaml", oneRule + shared, "a.yaml:3:18"},
+		{"b.yaml", "# Moved down.\n" + oneRule + shared, "b.yaml:4:18"},
+	} {
+		p, err := policy.Parse(c.name, []byte(c.text), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = monitor.Link(p.Rules).Monitor().Step(&monitor.State{}, &events.Event{Kind: events.TurnStarted})
+		if err == nil || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("got %v, want a division by zero at %s", err, c.want)
+		}
+	}
+	if _, err := policy.Parse("c.yaml", []byte("facts:\n  id: event.id\n"+oneRule+"event.id"), nil); err == nil {
+		t.Error("a string that was compiled as a fact passed for an invariant")
+	}
 }

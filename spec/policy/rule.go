@@ -95,7 +95,7 @@ func (p *parser) check(fields source.Fields, messages expr.Scope) *Check {
 	check := &Check{Label: fields.Get("label").String(), Per: p.optional(fields.Get("per"), nil), Sweep: fields.Get("sweep").Bool()}
 	check.Trigger = p.optional(fields.Get("trigger"), cel.BoolType)
 	if invariant := fields.Require("invariant"); invariant.Present() {
-		check.Sentence = sentence.Compile(invariant.Text(), p.scope)
+		check.Sentence = sentence.Compile(invariant.Text(), p)
 	}
 	for _, part := range []*expr.Expr{check.A, check.B, check.C} {
 		p.checkKinds(part)

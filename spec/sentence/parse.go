@@ -38,10 +38,7 @@ const within = "within"
 
 // Compile splits text into a sentence and type-checks its parts. It records
 // mistakes in the file.
-func Compile(text source.Text, scope expr.Scope) Sentence { return CompileWith(text, scope) }
-
-// CompileWith is Compile for expressions that have more than variables at hand.
-func CompileWith(text source.Text, scope expr.Compiler) Sentence {
+func Compile(text source.Text, scope expr.Compiler) Sentence {
 	s := Sentence{Text: strings.Join(strings.Fields(text.String()), " ")}
 	words, parts, ok := split(text)
 	if !ok {

@@ -43,7 +43,7 @@ type heldMessage struct {
 	at     position
 }
 
-// text returns that of a reply, and reads it from the log if need be.
+// text returns that of the message, and reads it from the log if need be.
 func (h *heldMessage) text() string {
 	var texts []string
 	for _, block := range h.blocks {
@@ -102,10 +102,12 @@ func (m *messages) startTurn() {
 func (m *messages) confirm(p *format.Payload) {
 	t, held := m.thread, m.held
 	m.marked = true
-	if held != nil && held.user != nil &&
-		(held.author == format.ByUser || held.author == format.ByAnyone || held.user.Digest() == format.Digest(p.Input())) {
-		m.takePrompt()
-		return
+	if held != nil && held.user != nil {
+		held.user.Complete(held.text)
+		if held.author == format.ByUser || held.author == format.ByAnyone || held.user.Digest() == format.Digest(p.Input()) {
+			m.takePrompt()
+			return
+		}
 	}
 	m.settle()
 	t.history.store.CountTurn()

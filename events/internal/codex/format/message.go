@@ -10,14 +10,23 @@ import (
 
 // UserMessage is a history item with the role "user". Many are not the user's.
 type UserMessage struct {
-	Text   string
-	digest string
-	length int
+	// Text is empty for some long context until Complete is called.
+	Text      string
+	undecoded bool
+	digest    string
+	length    int
 	// Joined is the digest of the parts with nothing between them, if there are several. Releases before
 	// FirstAttributed store a prompt of several parts so when they compact.
 	Joined string
 	// Turn is empty in older files.
 	Turn string
+}
+
+// Complete gives the message its text, if that was left undecoded.
+func (m *UserMessage) Complete(text func() string) {
+	if m.undecoded {
+		m.Text, m.undecoded = text(), false
+	}
 }
 
 // Digest returns that of an event with the message's text.
@@ -61,12 +70,13 @@ const (
 const summaryPrefix = "Another language model started to solve this problem"
 
 var (
-	contextPrefixes = []string{
-		"<environment_context>", "<turn_aborted>", "<codex_internal_context", "<goal_context>",
-		"# AGENTS.md instructions", "<user_instructions>", "<skill>", "<user_shell_command>",
+	// instructionPrefixes open the context that is long, and that no reader looks into.
+	instructionPrefixes = []string{"# AGENTS.md instructions", "<user_instructions>", "<skill>"}
+	contextPrefixes     = append([]string{
+		"<environment_context>", "<turn_aborted>", "<codex_internal_context", "<goal_context>", "<user_shell_command>",
 		"<subagent_notification>", "<hook_prompt", "<recommended_plugins>",
 		"Warning: apply_patch was requested via", "Warning: The maximum number of unified exec processes",
-	}
+	}, instructionPrefixes...)
 	// settingPrefixes open the developer messages that tell the model of a turn's settings.
 	settingPrefixes = []string{
 		"<permissions instructions>", "<model_switch>", "<collaboration_mode>", "<realtime_conversation>", "<personality_spec>",
@@ -81,6 +91,10 @@ func (i *Item) prepareUserMessage() {
 	}
 	if i.Label != nil {
 		_ = i.Label.Decode(&label) // Without a label, the text decides.
+	}
+	if len(i.Parts) > 0 && i.Parts[0].Text.Kind() == '"' && hasAnyPrefix(i.Parts[0].Text[1:], instructionPrefixes) {
+		i.User, i.Author = &UserMessage{undecoded: true, Turn: label.Turn}, ByHost
+		return
 	}
 	texts := textsOf(i.Parts)
 	if i.Content.Kind() == '"' {

@@ -74,7 +74,7 @@ func (i *Item) Text(block int) string {
 	switch {
 	case i.Blocks() > 1:
 		return i.Parts[block].Text.Text()
-	case i.User != nil:
+	case i.User != nil && !i.User.undecoded:
 		return i.User.Text
 	case i.Kind == events.Reasoning:
 		return Text(i.Summary) + "\n" + i.Encrypted.Text()
