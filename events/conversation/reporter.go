@@ -29,8 +29,9 @@ type reporter struct {
 // about begins an event about an item. It gives the text of a prompt only as that
 // is recorded, since later events name the prompt by its id.
 func (r *reporter) about(kind kindPair, item *Item) *events.Event {
-	r.event = events.Event{Kind: kind.prompt, ID: item.ID, Turn: item.Turn}
+	r.event = events.Event{}
 	e := &r.event
+	e.Kind, e.ID, e.Turn = kind.prompt, item.ID, item.Turn
 	if item.Kind != events.Prompt {
 		e.Kind, e.Item, e.Call, e.Name, e.MadeUp = kind.other, item.Kind, item.Call, item.Name, item.MadeUp
 	}

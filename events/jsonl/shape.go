@@ -36,7 +36,9 @@ type shape struct {
 type field struct {
 	name  string
 	index []int
-	shape *shape
+	// offset is where the field lies in its struct.
+	offset uintptr
+	shape  *shape
 	// next is another field with the same slot.
 	next *field
 }
@@ -94,9 +96,17 @@ func (begun shaping) addFields(s *shape, t reflect.Type) {
 			for *last != nil {
 				last = &(*last).next
 			}
-			*last = &field{name: name, index: f.Index, shape: begun.shape(f.Type)}
+			*last = &field{name: name, index: f.Index, offset: offsetOf(t, f.Index), shape: begun.shape(f.Type)}
 		}
 	}
+}
+
+// offsetOf panics at a field of an embedded pointer, which lies in no struct of the type.
+func offsetOf(t reflect.Type, index []int) (offset uintptr) {
+	for _, i := range index {
+		offset, t = offset+t.Field(i).Offset, t.Field(i).Type
+	}
+	return offset
 }
 
 func (s *shape) field(quoted []byte, plain bool) *field {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -112,9 +113,13 @@ func (s *skimmer) delegate(text []byte, v reflect.Value, name string) {
 
 func (s *skimmer) object(shape *shape, v reflect.Value) {
 	var unknown []byte
+	start := unsafe.Pointer(v.UnsafeAddr())
 	for more := s.enter('}'); more; more = s.more('}') {
 		quoted, plain := s.name()
 		switch f := shape.field(quoted, plain); {
+		case f != nil && f.shape.sort == rawSort:
+			// Most fields are raw, and reflection would cost more than passing over them.
+			*(*Raw)(unsafe.Add(start, f.offset)) = s.skip()
 		case f != nil:
 			s.value(f.shape, v.FieldByIndex(f.index), f.name)
 		case shape.unknown != nil:

@@ -169,7 +169,7 @@ func (f *File) openBytes() (*openFile, error) {
 	return text, nil
 }
 
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
 
 type openFile struct {
 	io.Reader
