@@ -16,7 +16,7 @@ type words struct {
 // word is one more than a string's place in words. Zero is the empty string.
 type word uint32
 
-const wordsPage = 16 << 10
+const wordsPage = 4 << 10
 
 func (w *words) add(text string) word {
 	if text == "" {

@@ -134,12 +134,15 @@ func (s *skimmer) object(shape *shape, v reflect.Value) {
 	}
 }
 
+// array uses the room that a slice has already, as the JSON library does.
 func (s *skimmer) array(shape *shape, v reflect.Value, name string) {
-	v.SetZero()
+	v.SetLen(0)
 	for more := s.enter(']'); more; more = s.more(']') {
 		v.Grow(1)
 		v.SetLen(v.Len() + 1)
-		s.value(shape.element, v.Index(v.Len()-1), name)
+		element := v.Index(v.Len() - 1)
+		element.SetZero()
+		s.value(shape.element, element, name)
 	}
 	if v.IsNil() {
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))

@@ -49,7 +49,7 @@ func (h *history) place(parent loader.RowIndex, r *format.Record, late bool) ste
 	h.writers.noteRow(h, r, continues)
 	message := uint64(0)
 	if r.Kind.IsModel() {
-		message = format.Key(r.Message.Is.ID)
+		message = format.Key(r.Message.ID)
 	}
 	begins := r.Kind.IsPrompt() || message != 0 && message != s.now().message || dangles
 	if begins && !late || s.current == s.root {

@@ -47,13 +47,13 @@ func digestOf(text string) string {
 }
 
 func (q *requests) readBlob(r *format.Record) {
-	if !format.Is(r.Message.Is.Role, "user") {
+	if !format.Is(r.Message.Role, "user") {
 		return
 	}
 	if q.blobs == nil || len(q.blobs) == maxMessages {
 		q.blobs = map[uint64][]string{}
 	}
-	digests := r.Message.Is.Content.Typed()
+	digests := r.Message.Content.Typed()
 	for i, text := range digests {
 		digests[i] = digestOf(text)
 	}

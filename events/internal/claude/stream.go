@@ -109,8 +109,8 @@ func (t *streamThread) read(r *format.StreamRecord, withText bool) {
 	case format.Is(r.Type, "result") && t.inTurn:
 		t.inTurn = false
 		t.emit(events.Event{Kind: events.TurnEnded, OK: format.Is(r.Subtype, "success") && !format.IsTrue(r.IsError)})
-	case format.Is(r.Type, "assistant") && !r.Message.Is.IsSynthetic(), format.Is(r.Type, "user"):
-		for _, b := range r.Message.Is.Content {
+	case format.Is(r.Type, "assistant") && !r.Message.IsSynthetic(), format.Is(r.Type, "user"):
+		for _, b := range r.Message.Content {
 			t.readBlock(&b, format.Is(r.Type, "assistant"), withText)
 		}
 	}

@@ -72,7 +72,7 @@ func (t *turns) noteOther(r *format.Record) {
 
 // readReply reports the blocks of a reply's row. own is false for a fork's copy, which cost no tokens.
 func (t *turns) readReply(r *format.Record, own bool) {
-	reply := &r.Message.Is
+	reply := &r.Message
 	key := format.Key(reply.ID)
 	isNew := key != t.usageOf || len(reply.ID) == 0
 	if isNew {
@@ -96,7 +96,7 @@ func (t *turns) readReply(r *format.Record, own bool) {
 
 // afterReply ends the turn if the row that was just recorded does.
 func (t *turns) afterReply(r *format.Record) {
-	if t.answered && format.Is(r.Message.Is.StopReason, "end_turn") {
+	if t.answered && format.Is(r.Message.StopReason, "end_turn") {
 		t.end(true)
 	}
 }
@@ -110,8 +110,8 @@ func (t *turns) reportUsage() {
 
 // readResults reports the results in a row that lies at a place.
 func (t *turns) readResults(r *format.Record, place conversation.Place, reason string) {
-	for i := range r.Message.Is.Content {
-		block := &r.Message.Is.Content[i]
+	for i := range r.Message.Content {
+		block := &r.Message.Content[i]
 		if e := block.Event(false); e.Kind == events.ToolResult {
 			place.Part = i
 			e.Turn, e.Reason, e.Unread = t.name, reason, place

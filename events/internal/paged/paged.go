@@ -2,7 +2,7 @@
 // rows never need twice their size.
 package paged
 
-const pageSize = 256
+const pageSize = 64
 
 // List numbers its rows from 1, which leaves 0 to mean none. Row 0 is the zero T.
 type List[I ~int32, T any] struct {

@@ -18,7 +18,7 @@ var sentOnce = []string{
 
 // Extras returns what PartText leaves out of the part with a given Block. The line is the record as logged.
 func (r *Record) Extras(line jsonl.Raw, block int) (extras events.Extras) {
-	blocks, attachment := r.Message.Is.Content, &r.Attachment.Is
+	blocks, attachment := r.Message.Content, &r.Attachment.Is
 	switch {
 	case block >= len(blocks):
 	case block == WholeRow:

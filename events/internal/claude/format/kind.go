@@ -59,9 +59,9 @@ func (r *Record) classify() Kind {
 
 func (r *Record) classifyReply() Kind {
 	switch {
-	case r.IsAPIError || r.Message.Is.IsSynthetic():
+	case r.IsAPIError || r.Message.IsSynthetic():
 		return FillerRow
-	case r.Message.Is.Content.Has("tool_use"):
+	case r.Message.Content.Has("tool_use"):
 		return CallRow
 	default:
 		return ReplyRow
@@ -69,7 +69,7 @@ func (r *Record) classifyReply() Kind {
 }
 
 func (r *Record) classifyInput() Kind {
-	blocks := r.Message.Is.Content
+	blocks := r.Message.Content
 	switch {
 	case blocks.Has("tool_result"):
 		return ResultRow

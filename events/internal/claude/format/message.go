@@ -18,6 +18,19 @@ type Message struct {
 	StopReason jsonl.Raw     `json:"stop_reason"`
 	Content    Content       `json:"content"`
 	Usage      Object[usage] `json:"usage"`
+
+	// room holds the Content of a message with one block, as most have.
+	room [1]Block
+}
+
+// Target implements jsonl.Varying: some records use the name for another kind of value.
+func (m *Message) Target(kind jsontext.Kind) any {
+	type fields Message
+	if kind != '{' {
+		return nil
+	}
+	m.Content = m.room[:0]
+	return (*fields)(m)
 }
 
 type usage struct {
@@ -72,7 +85,7 @@ func (c *Content) Target(kind jsontext.Kind) any {
 	case '[':
 		return (*[]Block)(c)
 	case '"':
-		*c = Content{{blockFields{Type: textType}}}
+		*c = append((*c)[:0], Block{blockFields{Type: textType}})
 		return &(*c)[0].Text
 	default:
 		return nil

@@ -24,7 +24,7 @@ const WholeRow = -1
 // AppendParts adds the parts of a row to a list. Blank text is no part, except that
 // a prompt is one whatever has become of its words.
 func (r *Record) AppendParts(parts []Part) []Part {
-	switch blocks := r.Message.Is.Content; {
+	switch blocks := r.Message.Content; {
 	case r.Kind.IsPrompt():
 		return append(parts, Part{Kind: events.Prompt, Block: WholeRow})
 	case r.Kind.IsModel(), r.Kind == ResultRow, r.Kind == FillerRow && !r.IsAPIError:
@@ -39,8 +39,8 @@ func (r *Record) AppendParts(parts []Part) []Part {
 
 func (r *Record) appendBlocks(parts []Part) []Part {
 	fromUser := r.Kind == ResultRow
-	for i := range r.Message.Is.Content {
-		b, part := &r.Message.Is.Content[i], Part{Block: i, MadeUp: r.Kind == FillerRow}
+	for i := range r.Message.Content {
+		b, part := &r.Message.Content[i], Part{Block: i, MadeUp: r.Kind == FillerRow}
 		switch isText := Is(b.Type, "text") && hasWords(b.Text); {
 		case isText && fromUser:
 			part.Kind = events.Instruction
@@ -77,11 +77,11 @@ func (r *Record) injected() jsonl.Raw {
 }
 
 // IsBlankPrompt reports whether a prompt's row gives the model nothing.
-func (r *Record) IsBlankPrompt() bool { return r.Kind == PromptRow && r.Message.Is.Content.isBlank() }
+func (r *Record) IsBlankPrompt() bool { return r.Kind == PromptRow && r.Message.Content.isBlank() }
 
 // PartText returns the text of the part with a given Block. The record need not be prepared.
 func (r *Record) PartText(block int) string {
-	blocks := r.Message.Is.Content
+	blocks := r.Message.Content
 	switch {
 	case block >= len(blocks):
 		return ""

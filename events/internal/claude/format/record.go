@@ -59,7 +59,7 @@ type rowFields struct {
 	DenialKind        jsonl.Raw          `json:"toolDenialKind"`
 	RequestRef        jsonl.Raw          `json:"requestRef"`
 	RequestSessionID  jsonl.Raw          `json:"requestSessionId"`
-	Message           Object[Message]    `json:"message"`
+	Message           Message            `json:"message"`
 	Attachment        Object[attachment] `json:"attachment"`
 	Compaction        *Compaction        `json:"compactMetadata"`
 	ForkedFrom        *ForkedFrom        `json:"forkedFrom"`

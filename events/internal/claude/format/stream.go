@@ -10,18 +10,18 @@ import (
 
 // StreamRecord is one line of stream-json output.
 type StreamRecord struct {
-	Type            jsonl.Raw       `json:"type"`
-	Subtype         jsonl.Raw       `json:"subtype"`
-	SessionID       jsonl.Raw       `json:"session_id"`
-	UUID            jsonl.Raw       `json:"uuid"`
-	Timestamp       jsonl.Raw       `json:"timestamp"`
-	Version         jsonl.Raw       `json:"claude_code_version"`
-	ParentToolUseID jsonl.Raw       `json:"parent_tool_use_id"`
-	Message         Object[Message] `json:"message"`
-	IsError         jsonl.Raw       `json:"is_error"`
-	Errors          jsonl.Raw       `json:"errors"`
-	Command         jsonl.Raw       `json:"command_uuid"`
-	State           jsonl.Raw       `json:"state"`
+	Type            jsonl.Raw `json:"type"`
+	Subtype         jsonl.Raw `json:"subtype"`
+	SessionID       jsonl.Raw `json:"session_id"`
+	UUID            jsonl.Raw `json:"uuid"`
+	Timestamp       jsonl.Raw `json:"timestamp"`
+	Version         jsonl.Raw `json:"claude_code_version"`
+	ParentToolUseID jsonl.Raw `json:"parent_tool_use_id"`
+	Message         Message   `json:"message"`
+	IsError         jsonl.Raw `json:"is_error"`
+	Errors          jsonl.Raw `json:"errors"`
+	Command         jsonl.Raw `json:"command_uuid"`
+	State           jsonl.Raw `json:"state"`
 	// Lost, ErrorCode and LostSessions are those of session_writes_lost.
 	Lost         jsonl.Raw `json:"lost"`
 	ErrorCode    jsonl.Raw `json:"error_code"`

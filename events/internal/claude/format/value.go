@@ -43,11 +43,20 @@ func ParseID(name []byte) (id ID, isUUID bool) {
 		return ID{}, false
 	}
 	parsed, err := uuid.ParseBytes(name)
-	if err == nil && len(name) == 36 && !slices.ContainsFunc(name, func(c byte) bool { return 'A' <= c && c <= 'F' }) {
+	if err == nil && len(name) == 36 && isLowerCase(name) {
 		return ID(parsed), true
 	}
 	sum := sha256.Sum256(name)
 	return ID(sum[:16]), false
+}
+
+// isLowerCase takes a valid UUID, in which only a capital lacks the bit that a space has.
+func isLowerCase(name []byte) bool {
+	shared := byte(' ')
+	for _, c := range name {
+		shared &= c
+	}
+	return shared != 0
 }
 
 // IsZero reports whether the ID names no row.

@@ -99,7 +99,7 @@ func (t *Tree) Put(i, parent RowIndex, r *format.Record, line int) {
 	}
 	row.Parent, row.blank = parent, r.IsBlankPrompt()
 	row.isMessage, row.awaitsReply = r.IsMessage(), r.AwaitsReply()
-	if id := r.Message.Is.ID; len(id) > 0 {
+	if id := r.Message.ID; len(id) > 0 {
 		row.message = format.Key(id)
 	}
 	if !r.Time.IsZero() {
