@@ -206,3 +206,9 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 }
+
+func TestAPolicyThatNoFileHoldsHasNoTests(t *testing.T) {
+	if results := checker.TestPolicy(spec.Conformance()); len(results) > 0 {
+		t.Errorf("got %v", results)
+	}
+}

@@ -41,15 +41,21 @@ type File struct {
 	decoded decodedCopy
 	// lost is why a text could not be read again.
 	lost atomic.Pointer[error]
-	// facts holds what Once has found, by its type.
-	facts sync.Map
+	// answers holds what Remember has found, by question.
+	answers sync.Map
 }
 
-// Once returns what find says of f, and reads f for each type of answer only once.
-func Once[T any](f *File, find func(*File) T) T {
-	known, ok := f.facts.Load(reflect.TypeFor[T]())
+type question struct {
+	answer reflect.Type
+	size   int64
+}
+
+// Remember returns what find says of f. It keeps one answer of each type, for as long as Size stays the same.
+func Remember[T any](f *File, find func(*File) T) T {
+	asked := question{reflect.TypeFor[T](), f.Size}
+	known, ok := f.answers.Load(asked)
 	if !ok {
-		known, _ = f.facts.LoadOrStore(reflect.TypeFor[T](), find(f))
+		known, _ = f.answers.LoadOrStore(asked, find(f))
 	}
 	return known.(T)
 }

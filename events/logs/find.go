@@ -83,9 +83,11 @@ func (in *Inputs) addFolder(folder string) error {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
+	// Join cleans a path, which can lead elsewhere where a link is followed by "..".
+	direct := place != "" && folder == filepath.Clean(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if entry.Type().IsRegular() && place != "" {
+		if direct && entry.Type().IsRegular() {
 			in.fail(path, in.addFound(path, filepath.Join(place, entry.Name())))
 		} else {
 			in.fail(path, in.addFound(path, placeOf(path)))

@@ -39,7 +39,7 @@ func compile(id string) *policy.Policy {
 	whole, rules := text(id)
 	p := parse(id, rules)
 	p.Builtin, p.File.Text = true, whole
-	p.Tests = sync.OnceValue(func() []policy.Test { return parse(id, whole).Tests() })
+	p.ReadTests = sync.OnceValue(func() []policy.Test { return parse(id, whole).Tests() })
 	return p
 }
 

@@ -21,7 +21,7 @@ var baseEnv = sync.OnceValue(func() *cel.Env {
 	))
 })
 
-// plainEnv checks what baseEnv has parsed. Each expression extends it, which would copy the macros.
+// plainEnv is baseEnv without its macros, which only parsing needs, and which each expression's Extend would copy.
 var plainEnv = sync.OnceValue(func() *cel.Env { return fixed(baseEnv().Extend(cel.ClearMacros())) })
 
 var envWithSets = sync.OnceValue(func() *cel.Env { return fixed(plainEnv().Extend(setFunctions()...)) })

@@ -47,6 +47,11 @@ func (m orderedMap) Iterator() traits.Iterator {
 	return types.NewRefValList(types.DefaultTypeAdapter, m.keys).Iterator()
 }
 
+// HasLoop reports whether the expression declares a variable, as a loop or cel.bind does.
+func (e *Expr) HasLoop() bool {
+	return slices.ContainsFunc(nodes(e.AST), func(node ast.Expr) bool { return node.Kind() == ast.ComprehensionKind })
+}
+
 // rangeOf returns what a loop of a compiled expression goes through, as it was written.
 func rangeOf(loop ast.ComprehensionExpr) ast.Expr {
 	if r := loop.IterRange(); r.Kind() == ast.CallKind && r.AsCall().FunctionName() == inOrder {

@@ -17,13 +17,18 @@ func (p *parser) Compile(text source.Text, want *cel.Type) *expr.Expr {
 		return known.At(text)
 	}
 	compiled := p.scope.Compile(text, want)
-	if compiled != nil && !slices.ContainsFunc(compiled.Reads, func(name string) bool { return !strings.HasPrefix(name, "event.") }) {
+	if compiled != nil && namesOnlyEvent(compiled) {
 		eventOnly.keep(text.String(), compiled.At(source.Text{}))
 	}
 	return compiled
 }
 
-// eventOnly holds expressions that read nothing but the event. They mean the same in every
+// namesOnlyEvent counts the variable of a loop as a name, since another file may have a fact that is called so.
+func namesOnlyEvent(e *expr.Expr) bool {
+	return !e.HasLoop() && !slices.ContainsFunc(e.Reads, func(name string) bool { return !strings.HasPrefix(name, "event.") })
+}
+
+// eventOnly holds expressions that name nothing but the event. They mean the same in every
 // file, most files repeat some, and compiling is most of the time that a short check takes.
 var eventOnly = expressions{byText: map[string]*expr.Expr{}}
 

@@ -62,7 +62,7 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 		p.test(test)
 	}
 	tests := p.tests
-	p.policy.Tests = func() []Test { return tests }
+	p.policy.ReadTests = func() []Test { return tests }
 	if err := errors.Join(file.Err(), overrideErr); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package policy_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -127,5 +128,22 @@ func TestAnExpressionThatTwoFilesShareFailsInEachAtItsOwnPlace(t *testing.T) {
 	}
 	if _, err := policy.Parse("c.yaml", []byte("facts:\n  id: event.id\n"+oneRule+"event.id"), nil); err == nil {
 		t.Error("a string that was compiled as a fact passed for an invariant")
+	}
+}
+
+func TestWhatAnExpressionReadsDoesNotDependOnOtherFiles(t *testing.T) {
+	reads := func(list string) []string {
+		p, err := policy.Parse("p.yaml", []byte("facts:\n  seen: event.ok\n"+oneRule+list+".all(seen, seen != event.id)"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p.Rules[0].Checks[0].A.Reads
+	}
+	alone := reads("dyn(['x'])")
+	if _, err := policy.Parse("other.yaml", []byte(oneRule+"dyn(['y']).all(seen, seen != event.id)"), nil); err != nil {
+		t.Fatal(err)
+	}
+	if after := reads("dyn(['y'])"); !slices.Equal(after, alone) {
+		t.Errorf("it reads %q after another file, and %q alone", after, alone)
 	}
 }

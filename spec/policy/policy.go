@@ -32,10 +32,18 @@ type Policy struct {
 	Overrides map[string]string
 	Facts     []*Fact
 	Rules     []*Rule
-	// Tests is a function so that a check need not read those of the built-in files.
-	Tests func() []Test
+	// ReadTests may be nil. It is a function so that a check need not read the tests of the built-in files.
+	ReadTests func() []Test
 	// Inputs gives the meaning of every variable in the policy's expressions.
 	Inputs map[string]Input
+}
+
+// Tests returns those in the file.
+func (p *Policy) Tests() []Test {
+	if p.ReadTests == nil {
+		return nil
+	}
+	return p.ReadTests()
 }
 
 // Input is what a variable stands for. One of Constant, Field and Fact is set.

@@ -145,7 +145,7 @@ func (s *sink) startTrace() {
 	}
 }
 
-// endTrace adds up what the judge has seen, and leaves that as it is.
+// endTrace adds up what the judge has seen, and leaves the judge usable.
 func (s *sink) endTrace() {
 	if s.trace != nil {
 		s.compareWithDesign()

@@ -8,6 +8,7 @@ import (
 	"github.com/reentry/reentry/events/conversation"
 	"github.com/reentry/reentry/events/internal/codex/format"
 	"github.com/reentry/reentry/events/internal/codex/loader"
+	"github.com/reentry/reentry/events/jsonl"
 )
 
 // messages works out what the messages of one file are, which often takes the record after them.
@@ -40,10 +41,12 @@ type heldMessage struct {
 	blocks []entry
 	author format.Author
 	user   *format.UserMessage
-	at     position
+	// context is a copy of the content of a user message that seems to be the host's, and may not be decoded yet.
+	context jsonl.Raw
+	at      position
 }
 
-// text returns that of the message, and reads it from the log if need be.
+// text returns that of a reply, and reads it from the log if need be.
 func (h *heldMessage) text() string {
 	var texts []string
 	for _, block := range h.blocks {
@@ -78,8 +81,11 @@ func (m *messages) take(l *line) {
 
 func (m *messages) hold(l *line) {
 	item, wantsText := &l.Payload.Item, m.thread.options.Text
-	m.space = heldMessage{blocks: m.space.blocks[:0], author: item.Author, user: item.User, at: m.thread.out.at}
+	m.space = heldMessage{blocks: m.space.blocks[:0], context: m.space.context[:0], author: item.Author, user: item.User, at: m.thread.out.at}
 	m.held = &m.space
+	if item.Author == format.ByHost {
+		m.held.context = append(m.held.context, item.Content...)
+	}
 	for block := range item.Blocks() {
 		e := l.entry(item, 0, block)
 		if wantsText {
@@ -103,7 +109,7 @@ func (m *messages) confirm(p *format.Payload) {
 	t, held := m.thread, m.held
 	m.marked = true
 	if held != nil && held.user != nil {
-		held.user.Complete(held.text)
+		held.user.Complete(held.context)
 		if held.author == format.ByUser || held.author == format.ByAnyone || held.user.Digest() == format.Digest(p.Input()) {
 			m.takePrompt()
 			return

@@ -29,7 +29,9 @@ func (m *Message) Target(kind jsontext.Kind) any {
 	if kind != '{' {
 		return nil
 	}
-	m.Content = m.room[:0]
+	if m.Content == nil {
+		m.Content = m.room[:0]
+	}
 	return (*fields)(m)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reentry/reentry/events"
+	"github.com/reentry/reentry/events/jsonl"
 )
 
 // UserMessage is a history item with the role "user". Many are not the user's.
@@ -22,10 +23,10 @@ type UserMessage struct {
 	Turn string
 }
 
-// Complete gives the message its text, if that was left undecoded.
-func (m *UserMessage) Complete(text func() string) {
+// Complete gives the message its text from the Content of its item, if that was left undecoded.
+func (m *UserMessage) Complete(content jsonl.Raw) {
 	if m.undecoded {
-		m.Text, m.undecoded = text(), false
+		m.Text, m.undecoded = Text(content), false
 	}
 }
 

@@ -146,7 +146,7 @@ func (p *Payload) prepareCompaction() (flaw string) {
 		item := &p.Retained()[i]
 		inner := item.prepare()
 		if item.User != nil {
-			item.User.Complete(func() string { return item.Text(0) }) // Only its text shows whether it is a prompt that was kept.
+			item.User.Complete(item.Content) // Only its text shows whether it is a prompt that was kept.
 		}
 		if inner != "" && flaw == "" {
 			flaw = "item " + strconv.Itoa(i+1) + " of its replacement_history is invalid: " + inner

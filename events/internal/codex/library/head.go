@@ -44,7 +44,7 @@ type Head struct {
 }
 
 // Recognize reports whether f is a rollout or an app-server log.
-func Recognize(f *logfile.File) bool { return logfile.Once(f, readHead).sort != foreign }
+func Recognize(f *logfile.File) bool { return logfile.Remember(f, readHead).sort != foreign }
 
 // firstRecord has the fields that tell the formats apart.
 type firstRecord struct {
@@ -64,7 +64,7 @@ type firstRecord struct {
 // readHeads uses all cores, since no thread can be read until it is done.
 func readHeads(files []*logfile.File) []*Head {
 	heads := make([]*Head, len(files))
-	parallel.Each(len(files), func(i int) { heads[i] = new(logfile.Once(files[i], readHead)) })
+	parallel.Each(len(files), func(i int) { heads[i] = new(logfile.Remember(files[i], readHead)) })
 	return heads
 }
 
