@@ -69,7 +69,7 @@ func (c *Conversation) Record(item Item) Index {
 // log that the model is not on. No event names the item until a move brings it in.
 func (c *Conversation) Extend(p Point, i Index) Point {
 	c.standings.edit(i).spoken = true
-	return Point{Context: c.Contexts.appendOne(p.Context, i), Branch: c.Contexts.appendOne(p.Branch, i)}
+	return Point{Context: c.Contexts.Append(p.Context, i), Branch: c.Contexts.Append(p.Branch, i)}
 }
 
 // Rewind says that the user went to another branch, back or forth. It undoes and

@@ -22,14 +22,14 @@ const placesPerBlock = 64
 type reporter struct {
 	emit  func(*events.Event)
 	event events.Event
-	// places is a block with room for the Unread of the next events, since one allocation for each would cost more than its event.
+	// places is a block with room for the Unread of the next events, which spares an allocation for each.
 	places []Place
 }
 
 // about begins an event about an item. It gives the text of a prompt only as that
 // is recorded, since later events name the prompt by its id.
 func (r *reporter) about(kind kindPair, item *Item) *events.Event {
-	r.event = events.Event{}
+	r.event = events.Event{} // A literal with fields would be built aside and then copied.
 	e := &r.event
 	e.Kind, e.ID, e.Turn = kind.prompt, item.ID, item.Turn
 	if item.Kind != events.Prompt {

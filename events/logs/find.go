@@ -63,7 +63,7 @@ func (in *Inputs) addPath(path string) error {
 	case err != nil:
 		return err
 	case info.IsDir():
-		return in.addFolder(path)
+		return in.addFolder(path, placeOf(path))
 	case info.Mode().IsRegular():
 		in.add(&logfile.File{Path: path, Size: info.Size(), Named: true}, placeOf(path))
 		return nil
@@ -77,13 +77,12 @@ func (in *Inputs) addPath(path string) error {
 }
 
 // addFolder follows symbolic links, and enters each folder once.
-func (in *Inputs) addFolder(folder string) error {
-	place := placeOf(folder)
+func (in *Inputs) addFolder(folder, place string) error {
 	if in.repeats(&logfile.File{Path: folder}, place) {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
-	// Join cleans a path, which can lead elsewhere where a link is followed by "..".
+	// A plain file lies in its folder's place. That fails for a path that Join cleans, since ".." after a link leads elsewhere.
 	direct := place != "" && folder == filepath.Clean(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
@@ -106,7 +105,7 @@ func (in *Inputs) addFound(path, place string) error {
 	case err == nil && info.Mode().IsRegular():
 		in.add(&logfile.File{Path: path, Size: info.Size()}, place)
 	case err == nil && info.IsDir():
-		return in.addFolder(path)
+		return in.addFolder(path, place)
 	default:
 		in.passOver(path, nil)
 	}

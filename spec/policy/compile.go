@@ -25,7 +25,7 @@ func (p *parser) Compile(text source.Text, want *cel.Type) *expr.Expr {
 
 // namesOnlyEvent counts the variable of a loop as a name, since another file may have a fact that is called so.
 func namesOnlyEvent(e *expr.Expr) bool {
-	return !e.HasLoop() && !slices.ContainsFunc(e.Reads, func(name string) bool { return !strings.HasPrefix(name, "event.") })
+	return !slices.ContainsFunc(e.Reads, func(name string) bool { return !strings.HasPrefix(name, "event.") }) && !e.HasLoop()
 }
 
 // eventOnly holds expressions that name nothing but the event. They mean the same in every

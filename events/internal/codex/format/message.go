@@ -155,7 +155,7 @@ var shortened = regexp.MustCompile(`…\d+ (?:tokens|chars) truncated…|\[\.\.\
 // IsShortened reports whether the message is what a compaction left of a longer one, or of an image.
 func (m *UserMessage) IsShortened() bool { return m.Text == "" || shortened.MatchString(m.Text) }
 
-func hasAnyPrefix[Text ~string | ~[]byte](text Text, prefixes []string) bool {
+func hasAnyPrefix[T ~string | ~[]byte](text T, prefixes []string) bool {
 	for _, prefix := range prefixes {
 		if len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix {
 			return true
