@@ -63,19 +63,25 @@ func openLog(path string, stderr io.Writer) *log {
 
 // prepare makes an existing file private, and ends a line that a crash cut short.
 func prepare(file *os.File) error {
-	info, err := file.Stat()
+	before, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	if !info.Mode().IsRegular() {
+	if !before.Mode().IsRegular() {
 		// A pipe that fills up would stall the client.
 		return fmt.Errorf("%s is not a regular file", file.Name())
 	}
-	if err := file.Chmod(0o600); err != nil || info.Size() == 0 {
+	if err := file.Chmod(0o600); err != nil || before.Size() == 0 {
+		return err
+	}
+	// Linux shows a line page by page while another tap writes it, so it can look cut short.
+	// Chmod waits for that write. If the file has grown since, that tap ends the line itself.
+	after, err := file.Stat()
+	if err != nil || after.Size() != before.Size() {
 		return err
 	}
 	var last [1]byte
-	if _, err = file.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
+	if _, err = file.ReadAt(last[:], after.Size()-1); err == nil && last[0] != '\n' {
 		_, err = file.WriteString("\n")
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -177,4 +178,23 @@ func TestTapsShareAFile(t *testing.T) {
 			t.Errorf("process %d of %d has %d lines", process, len(lines), n)
 		}
 	}
+}
+
+func TestLineBeingWrittenIsNotTakenForTorn(t *testing.T) {
+	const lines = 200
+	path := tempLog(t)
+	writer := openLog(path, io.Discard)
+	defer writer.close()
+	message := `{"text":"` + strings.Repeat("x", 50_000) + `"}`
+	var written atomic.Bool
+	go func() {
+		defer written.Store(true)
+		for range lines {
+			writer.write(clientToServer, []byte(message))
+		}
+	}()
+	for !written.Load() {
+		openLog(path, io.Discard).close()
+	}
+	wantMessages(t, path, clientToServer, slices.Repeat([]string{message}, lines)...)
 }
