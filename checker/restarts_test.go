@@ -2,6 +2,7 @@ package checker_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,10 @@ import (
 	"github.com/reentry/reentry/events"
 	"github.com/reentry/reentry/spec"
 )
+
+func init() {
+	_ = flag.Set("rapid.seed", "1") // The command line can give another.
+}
 
 func storeTrace(t *testing.T, path string, trace []events.Event) string {
 	t.Helper()
