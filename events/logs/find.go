@@ -85,12 +85,11 @@ func (in *Inputs) addFolder(folder, place string) error {
 	// A plain file lies in its folder's place. That fails for a path that Join cleans, since ".." after a link leads elsewhere.
 	direct := place != "" && folder == filepath.Clean(folder)
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if direct && entry.Type().IsRegular() {
-			in.fail(path, in.addFound(path, filepath.Join(place, entry.Name())))
-		} else {
-			in.fail(path, in.addFound(path, placeOf(path)))
+		path, entryPlace := filepath.Join(folder, entry.Name()), filepath.Join(place, entry.Name())
+		if !direct || !entry.Type().IsRegular() {
+			entryPlace = placeOf(path)
 		}
+		in.fail(path, in.addFound(path, entryPlace))
 	}
 	return err
 }

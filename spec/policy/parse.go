@@ -27,7 +27,6 @@ type parser struct {
 	policy *Policy
 	scope  expr.Scope
 	kinds  []string
-	tests  []Test
 }
 
 // Parse compiles a policy file. Overrides replace the values of its parameters;
@@ -58,10 +57,10 @@ func Parse(name string, data []byte, overrides map[string]string) (*Policy, erro
 		p.fact(name, definition)
 	}
 	p.rules(fields.Require("rules"))
-	for _, test := range fields.Get("tests").Items() {
-		p.test(test)
+	var tests []Test
+	for i, node := range fields.Get("tests").Items() {
+		tests = append(tests, p.test(node, i+1))
 	}
-	tests := p.tests
 	p.policy.ReadTests = func() []Test { return tests }
 	if err := errors.Join(file.Err(), overrideErr); err != nil {
 		return nil, err

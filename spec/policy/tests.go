@@ -15,9 +15,10 @@ import (
 	"github.com/reentry/reentry/spec/source"
 )
 
-func (p *parser) test(node source.Node) {
+// test reads one test. Without a name, it is called by its number in the file.
+func (p *parser) test(node source.Node, number int) Test {
 	fields := node.Fields(TestKeys...)
-	test := Test{Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", len(p.tests)+1))}
+	test := Test{Position: node.Position, Name: cmp.Or(fields.Get("name").String(), fmt.Sprintf("test %d", number))}
 	for _, item := range fields.Require("trace").Items() {
 		test.Trace = append(test.Trace, p.event(item))
 	}
@@ -32,7 +33,7 @@ func (p *parser) test(node source.Node) {
 		}
 		test.Expect = append(test.Expect, id)
 	}
-	p.tests = append(p.tests, test)
+	return test
 }
 
 // event reads a YAML event through JSON, so that it means what it would in a trace.
